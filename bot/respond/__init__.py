@@ -1,0 +1,1 @@
+"""Acknowledgements for customers and drafts for agents: prompt, generator, guard."""
