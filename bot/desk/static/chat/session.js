@@ -1,0 +1,96 @@
+// The customer's chat as the desk knows it, kept up to date.
+
+import { redraw } from "../shared/dom.js";
+import { query, request, url } from "../shared/http.js";
+import { Outbox } from "../shared/outbox.js";
+import { poll } from "../shared/poll.js";
+import { browserStore } from "../shared/storage.js";
+import { pause, wake } from "../shared/waiting.js";
+import { customerToken, visitor } from "./host.js";
+
+// A browser opens six connections to a host, so tabs in the background must not hold one each.
+const HIDDEN_POLL_SECONDS = 4;
+const KEY = `chat:${visitor}`;
+
+const blank = (credentials) => ({ credentials, loaded: !credentials, messages: [], state: "bot" });
+
+/** `chat` also takes the fields of each poll's answer: state, position, agent, typing... */
+export let chat = blank(browserStore.get(KEY));
+export let site = null;
+export const outbox = new Outbox(`outbox:${visitor}`, deliver);
+
+let onNews;
+
+/** Load the site and any earlier chat. `listener` hears each message that arrives after that. */
+export function connect(listener) {
+  onNews = listener;
+  poll(
+    () => !site,
+    async () => {
+      site = await request("GET", "/api/site");
+      document.title = site.name;
+    },
+  );
+  if (chat.credentials) follow(chat);
+  outbox.flush();
+}
+
+export function call(method, path, body) {
+  const { id, token } = chat.credentials;
+  const headers = { Authorization: `Bearer ${token}` };
+  return request(method, url`/api/chats/${id}` + path, { body, headers });
+}
+
+/** Leave this chat behind. The next message opens a new one. */
+export function startAfresh() {
+  if (browserStore.get(KEY)?.id === chat.credentials?.id) browserStore.set(KEY, null);
+  chat = blank(null);
+  redraw();
+}
+
+// Opened by the first message, so that looking at the page stores nothing.
+async function open() {
+  // Another tab may have opened one since this page loaded.
+  let credentials = browserStore.get(KEY);
+  try {
+    const body = customerToken ? { customer: customerToken } : {};
+    credentials ??= await request("POST", "/api/chats", { body });
+  } catch (error) {
+    if (error.status !== 401) throw error;
+    // An expired signature must not keep a customer from help.
+    credentials = { ...(await request("POST", "/api/chats")), unlinked: true };
+  }
+  browserStore.set(KEY, credentials);
+  chat = { ...blank(credentials), loaded: true };
+  follow(chat);
+}
+
+async function deliver({ id, text, payload }) {
+  if (!chat.credentials) await open();
+  // The replies in the answer are ignored: the poll brings them too, with everything in order.
+  await call("POST", "/messages", { id, text, payload });
+  wake();
+}
+
+function follow(followed) {
+  const current = () => followed === chat;
+  poll(current, async (longest) => {
+    const wait = document.hidden ? 0 : longest;
+    const search = query({ after: chat.messages.at(-1)?.seq, version: chat.version, wait });
+    try {
+      const answer = await call("GET", `/messages${search}`);
+      if (current()) absorb(answer);
+    } catch (error) {
+      // The chat was erased, or has outlived its retention.
+      if (error.status === 401 && current()) startAfresh();
+      throw error;
+    }
+    if (document.hidden) await pause(HIDDEN_POLL_SECONDS);
+  });
+}
+
+function absorb({ messages, ...status }) {
+  if (chat.loaded) messages.filter(({ sender }) => sender !== "customer").forEach(onNews);
+  Object.assign(chat, status, { loaded: true, messages: [...chat.messages, ...messages] });
+  outbox.remove(chat.messages);
+}

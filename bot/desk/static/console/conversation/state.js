@@ -1,0 +1,24 @@
+// What the parts of a conversation's pane need to know about it.
+
+import { url } from "../../shared/http.js";
+import { me } from "../session.js";
+
+export const chatPath = ({ id }) => url`/api/conversations/${id}`;
+export const casePath = ({ id }) => `/api/escalations/${id}`;
+
+export const openCase = ({ escalation }) => (escalation?.closed_at === null ? escalation : null);
+export const isMine = (conversation) => openCase(conversation)?.agent === me.name;
+export const customerMessages = ({ messages }) =>
+  messages.filter(({ sender }) => sender === "customer");
+
+// Abusive messages that this member has chosen to read.
+const revealed = new Set();
+const keyOf = (conversation, message) => `${message.seq} ${conversation.id}`;
+
+export const isMasked = (conversation, message) =>
+  message.abusive && !revealed.has(keyOf(conversation, message));
+
+export function toggleMask(conversation, message) {
+  const key = keyOf(conversation, message);
+  if (!revealed.delete(key)) revealed.add(key);
+}

@@ -1,0 +1,33 @@
+// Starts the console and keeps it live.
+
+import { focus, mount, redraw } from "../shared/dom.js";
+import { query } from "../shared/http.js";
+import { poll } from "../shared/poll.js";
+import { pause } from "../shared/waiting.js";
+import { outbox } from "./conversation/composer.js";
+import { refresh, tracking } from "./remote.js";
+import { route } from "./route.js";
+import { call, loadMe, me } from "./session.js";
+import { shell } from "./shell.js";
+
+// On a busy desk something has always changed.
+const SECONDS_BETWEEN_REFRESHES = 0.5;
+
+let version = null;
+
+/** Also the heartbeat: without these calls the desk takes this member to be gone. */
+async function followChanges(wait) {
+  if (me) {
+    outbox().flush();
+    ({ version } = await call("GET", `/api/changes${query({ version, wait })}`));
+    await Promise.all([loadMe(), refresh()]);
+  } else if (me === undefined) await loadMe();
+  await pause(SECONDS_BETWEEN_REFRESHES);
+}
+
+mount(document.getElementById("app"), tracking(shell));
+poll(() => true, followChanges);
+
+// For the response timers.
+setInterval(redraw, 1000);
+addEventListener("hashchange", () => focus(route().chat ? ".conversation" : "h1"));

@@ -1,0 +1,49 @@
+// Calls to the desk's API, and the one error that they throw.
+
+// Longer than the longest poll: past this, the connection has died without saying so.
+const TIMEOUT_MS = 40_000;
+const UNREACHABLE = "The server cannot be reached. Check your connection.";
+
+export class HttpError extends Error {
+  /** `status` is 0 when no answer came. */
+  constructor(status, message, retryAfter = 0) {
+    super(message);
+    this.status = status;
+    this.retryAfter = retryAfter;
+  }
+
+  /** Whether the same call may succeed later. */
+  get transient() {
+    return this.status === 0 || this.status === 429 || this.status > 500;
+  }
+}
+
+export async function request(method, path, { body, headers } = {}) {
+  let response;
+  let answer;
+  try {
+    response = await fetch(path, {
+      method,
+      headers: { "Content-Type": "application/json", ...headers },
+      body: method === "GET" ? undefined : JSON.stringify(body ?? {}),
+      cache: "no-store",
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    answer = await response.json();
+  } catch {
+    // A proxy's error page is not JSON, but its status still counts.
+    if (response?.ok !== false) throw new HttpError(0, UNREACHABLE);
+  }
+  if (response.ok) return answer;
+  const message = answer?.detail ?? `The server could not answer (error ${response.status}).`;
+  throw new HttpError(response.status, message, Number(response.headers.get("Retry-After")));
+}
+
+/** A template tag that escapes each value: url`/api/chats/${id}`. */
+export const url = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
+
+/** A query string of the values that are set. */
+export function query(values) {
+  const set = Object.entries(values).filter(([, value]) => value != null && value !== "");
+  return set.length ? `?${new URLSearchParams(set)}` : "";
+}
