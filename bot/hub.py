@@ -1,5 +1,6 @@
 """Base models, from the Hugging Face hub or a folder, and the cache of what is built from them."""
 
+import hashlib
 import os
 import shutil
 import sys
@@ -55,3 +56,11 @@ def built(name: str, build: Callable[[Path], None]) -> Path:
                 build(partial)
                 partial.rename(folder)
     return folder
+
+
+def folder_stamp(name: str) -> str:
+    """Part of a cache name for a base model. For a local folder it changes with the files."""
+    folder = Path(name).expanduser()
+    files = sorted(folder.iterdir()) if name and folder.is_dir() else []
+    state = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    return hashlib.sha256(repr((name, state)).encode()).hexdigest()[:12]

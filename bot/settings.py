@@ -22,7 +22,7 @@ from .yaml_files import parse_yaml, read_yaml
 PREFIX = "ATTUNE_"
 
 
-class Settings(Section):
+class Settings(Section, frozen=True):
     state_dir: str = ".attune"
     database_url: str | None = None
     secret: str | None = None

@@ -26,3 +26,9 @@ def read_yaml(path: Path) -> dict[str, Any]:
     if not isinstance(values, dict):
         raise AttuneError(f"{path}: expected `key: value` lines at the top level.")
     return {key: value for key, value in values.items() if value is not None}
+
+
+def write_yaml(values: dict[str, Any], path: Path) -> None:
+    writer = YAML(typ="safe", pure=True)
+    writer.default_flow_style = False
+    writer.dump(values, path)

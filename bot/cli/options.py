@@ -21,7 +21,8 @@ Files = Annotated[
 Column = Annotated[str | None, typer.Option(help="The column that holds the message.")]
 OutputFormat = Annotated[Format, typer.Option("--format", case_sensitive=False)]
 ModelDir = Annotated[
-    Path | None, typer.Option("--model", help="A folder from `attune train`, not the shipped model.")
+    Path | None,
+    typer.Option("--model", help="A folder from `attune train`, not the shipped model."),
 ]
 StateDir = Annotated[
     Path | None, typer.Option(help="Where the database and secrets live. [default: .attune]")

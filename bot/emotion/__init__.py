@@ -1,0 +1,1 @@
+"""Reading a customer's emotion: the networks, their training and their serving."""

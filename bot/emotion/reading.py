@@ -37,7 +37,7 @@ class Reading(TypedDict):
     model: str
 
 
-class Thresholds(Section):
+class Thresholds(Section, frozen=True):
     """A flag fires at or above its threshold; `uncertain` fires below its confidence."""
 
     aggression: Probability = 0.5

@@ -1,0 +1,33 @@
+"""The `attune` command. Each module imports its heavy parts only when its command runs."""
+
+import sys
+
+import typer
+
+from ..errors import AttuneError
+from . import classify, erase, evaluate, explain, init, reply, train, up, user
+
+app = typer.Typer(
+    help="Emotion-aware customer care for Rasa.",
+    no_args_is_help=True,
+    add_completion=False,
+    # A traceback with local variables would print customers' messages.
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(up.up)
+app.command()(init.init)
+app.command()(classify.classify)
+app.command()(reply.reply)
+app.command()(train.train)
+app.command()(evaluate.evaluate)
+app.command()(explain.explain)
+app.add_typer(user.app, name="user")
+app.command()(erase.erase)
+
+
+def main() -> None:
+    try:
+        app()
+    except AttuneError as error:
+        sys.exit(f"attune: {error}")

@@ -1,0 +1,94 @@
+"""Labelled messages, as the trainer and the evaluator take them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import AttuneError
+from ..tables import DELIMITED, JSON_LINES, Row, read_rows
+
+SUFFIXES = (*DELIMITED, *JSON_LINES, ".txt")
+EMOTION_COLUMNS = ("emotion", "label")
+# The names under which a file may give each flag, in the order of reading.FLAGS.
+FLAG_COLUMNS = (("aggressive", "aggression"), ("safety",), ("requested",))
+_ANSWERS = {"true": 1.0, "yes": 1.0, "y": 1.0, "1": 1.0, "1.0": 1.0}
+_ANSWERS |= {"false": 0.0, "no": 0.0, "n": 0.0, "0": 0.0, "0.0": 0.0}
+
+
+class Example(NamedTuple):
+    """`emotions` gives each right label its share, best first. A flag of None is unlabelled."""
+
+    text: str
+    emotions: Mapping[str, float]
+    flags: tuple[float | None, ...]
+    place: str = ""
+    kind: str = ""
+
+    @property
+    def emotion(self) -> str | None:
+        return next(iter(self.emotions), None)
+
+
+def read_examples(paths: Iterable[Path], column: str | None = None) -> list[Example]:
+    examples = []
+    for path in paths:
+        found = [example for row in _rows(path, column) if (example := to_example(row))]
+        if not found:
+            raise AttuneError(
+                f"{path} has no labelled message. Give each an `emotion` (or `label`), "
+                "`aggressive`, `safety` or `requested`."
+            )
+        examples += found
+    return examples
+
+
+def to_example(row: Row) -> Example | None:
+    """The row's labels, or None if it has none."""
+    named = _first(row.fields, EMOTION_COLUMNS)
+    labels = [] if named is None else named if isinstance(named, list) else [named]
+    names = list(dict.fromkeys(str(label).strip().lower() for label in labels))
+    shares = [1.0] if len(names) == 1 else [0.7, *(0.3 / (len(names) - 1) for _ in names[1:])]
+    flags = tuple(_flag(row, columns) for columns in FLAG_COLUMNS)
+    if not names and all(flag is None for flag in flags):
+        return None
+    if not row.text:
+        raise AttuneError(f"{row.place}: there is a label but no message.")
+    emotions = dict(zip(names, shares, strict=False))
+    return Example(row.text, emotions, flags, row.place, str(row.fields.get("kind") or ""))
+
+
+def check_labels(examples: Iterable[Example], labels: Sequence[str], remedy: str = "") -> None:
+    for example in examples:
+        for label in example.emotions:
+            if label not in labels:
+                raise AttuneError(
+                    f"{example.place}: unknown emotion {label!r}. "
+                    f"The labels are {', '.join(labels)}. {remedy}".strip()
+                )
+
+
+def _rows(path: Path, column: str | None) -> Iterator[Row]:
+    for row in read_rows(path, column):
+        if path.suffix.lower() in DELIMITED + JSON_LINES:
+            yield row
+            continue
+        text, separator, label = row.text.rpartition(";")
+        if not (separator and label.strip()):
+            raise AttuneError(f"{row.place}: expected `text;label`.")
+        if (text.strip().lower(), label.strip().lower()) not in [
+            ("text", c) for c in EMOTION_COLUMNS
+        ]:
+            yield Row(text.strip(), {"emotion": label}, row.place)
+
+
+def _first(fields: Mapping[str, Any], columns: Sequence[str]) -> Any:
+    return next((fields[c] for c in columns if fields.get(c) not in (None, "")), None)
+
+
+def _flag(row: Row, columns: Sequence[str]) -> float | None:
+    value = _first(row.fields, columns)
+    if value is None:
+        return None
+    if (answer := _ANSWERS.get(str(value).lower())) is None:
+        raise AttuneError(f"{row.place}: `{columns[0]}` must be true or false, not {value!r}.")
+    return answer

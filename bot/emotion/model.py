@@ -1,0 +1,103 @@
+"""The classifier as its users see it."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from ..errors import AttuneError
+from ..hub import require_models
+from ..tables import MAX_MESSAGE_CHARACTERS
+from .reading import Reading, make_reading
+from .spec import SHIPPED, Spec, read_spec
+
+if TYPE_CHECKING:
+    from .scoring import Graph
+    from .windows import Windows
+
+_MESSAGES_AT_ONCE = 512
+
+
+class EmotionModel:
+    """Reads emotion, aggression, risk and requests for a person. Safe to share between threads."""
+
+    def __init__(self, spec: Spec, windows: "Windows", graph: "Graph", backend: str) -> None:
+        self.spec = spec
+        self.backend = backend
+        self._windows = windows
+        self._graph = graph
+
+    @classmethod
+    def load(cls, folder: str | Path | None = None, device: str = "auto") -> "EmotionModel":
+        """Load the shipped model, or one from `attune train`.
+
+        `device` is "cpu" (int8 ONNX Runtime), "cuda" (torch), "torch-cpu" (the exact reference),
+        or "auto": CUDA where there is a GPU, and otherwise the CPU.
+        """
+        if device not in ("auto", "cpu", "cuda", "torch-cpu"):
+            raise AttuneError(f"Unknown device {device!r}. Choose auto, cpu, cuda or torch-cpu.")
+        model = Path(folder) if folder else SHIPPED
+        spec = read_spec(model)
+        require_models()
+        from .windows import Windows
+
+        if device in ("auto", "cuda"):
+            if (gpu := has_gpu()) is False and device == "cuda":
+                raise AttuneError("No CUDA device is available. Use the device auto or cpu.")
+            device = "cuda" if gpu else "cpu"
+        if device == "cpu":
+            from ..onnx_graph import OnnxGraph
+            from .bundle import serving_folder
+
+            graph = OnnxGraph(serving_folder(model))
+            return cls(spec, Windows(graph.tokenizer, spec.window_tokens), graph, "onnx-int8")
+
+        from .network import for_inference, load_network
+        from .torch_graph import torch_logits
+
+        network, tokenizer = load_network(spec, model)
+        network = for_inference(network)
+        if device == "cuda":
+            network.cuda().encoder.half()
+        windows = Windows(tokenizer, spec.window_tokens)
+        return cls(spec, windows, partial(torch_logits, network), f"torch-{device.split('-')[-1]}")
+
+    def predict(self, texts: Iterable[str]) -> list[Reading]:
+        """A reading for each text, in order."""
+        return [reading for _, reading in self.stream(texts)]
+
+    def stream(self, texts: Iterable[str]) -> Iterator[tuple[str, Reading]]:
+        """Each text with its reading, in memory that does not grow with their number."""
+        if isinstance(texts, str):
+            raise TypeError("Expected a list of messages, not one string: pass [text].")
+        remaining = iter(texts)
+        while chunk := list(islice(remaining, _MESSAGES_AT_ONCE)):
+            yield from zip(chunk, self._read(chunk), strict=True)
+
+    def _read(self, texts: list[str]) -> Iterator[Reading]:
+        from .scoring import message_logits, probabilities
+
+        for text in texts:
+            if not isinstance(text, str):
+                raise TypeError(f"A message must be a string, not {type(text).__name__}.")
+            if len(text) > MAX_MESSAGE_CHARACTERS:
+                raise AttuneError(f"A message is over {MAX_MESSAGE_CHARACTERS:,} characters.")
+        spec = self.spec
+        scores, flags = probabilities(message_logits(self._graph, self._windows(texts), spec), spec)
+        thresholds = msgspec.structs.asdict(spec.thresholds)
+        for row, row_flags in zip(scores.tolist(), flags.tolist(), strict=True):
+            by_label = dict(zip(spec.labels, row, strict=True))
+            yield make_reading(by_label, row_flags, spec.upset, thresholds, spec.version)
+
+
+def has_gpu() -> bool:
+    # Importing torch costs seconds and hundreds of megabytes, which a CPU host never needs.
+    if not (Path("/dev/nvidiactl").exists() or shutil.which("nvidia-smi")):
+        return False
+    import torch
+
+    return torch.cuda.is_available()

@@ -1,0 +1,53 @@
+"""Variation that should not change a reading, drawn afresh for each epoch."""
+
+import random
+import re
+from collections.abc import Sequence
+
+from ..examples import Example
+
+_SHARE_TYPOS = 0.12
+_SHARE_UNPUNCTUATED = 0.15
+_SHARE_IN_CONTEXT = 0.1
+_SHORT = 160
+
+
+def augmented(examples: Sequence[Example], rng: random.Random) -> list[Example]:
+    calm = [
+        e.text
+        for e in examples
+        if e.emotions.get("neutral", 0) > 0.9 and not _flagged(e) and 0 < len(e.text) < _SHORT
+    ]
+    return [e._replace(text=_vary(e, calm, rng)) for e in examples]
+
+
+def _vary(example: Example, calm: Sequence[str], rng: random.Random) -> str:
+    text = example.text
+    if rng.random() < _SHARE_TYPOS:
+        text = _typo(text, rng)
+    if rng.random() < _SHARE_UNPUNCTUATED:
+        text = re.sub(r"(?<=\w)(?:[.,](?= |$)|'(?=\w))", "", text)
+    # An insult or a risk counts wherever it stands among calm sentences.
+    if (
+        calm
+        and 0 < len(text) < _SHORT
+        and rng.random() < _SHARE_IN_CONTEXT * (1 + _flagged(example))
+    ):
+        parts = [rng.choice(calm) for _ in range(rng.randint(1, 3))]
+        parts.insert(rng.choice([0, len(parts), len(parts)]), text)
+        text = " ".join(part + "." * part[-1].isalnum() for part in parts)
+    return text
+
+
+def _typo(text: str, rng: random.Random) -> str:
+    words = list(re.finditer(r"[A-Za-z]{4,}", text))
+    if not words:
+        return text
+    word = rng.choice(words)
+    at = rng.randrange(word.start() + 1, word.end() - 1)
+    first, second = text[at], text[at + 1]
+    return text[:at] + rng.choice([second + first, second, first + first + second]) + text[at + 2 :]
+
+
+def _flagged(example: Example) -> bool:
+    return any((flag or 0) > 0.5 for flag in example.flags)

@@ -1,0 +1,37 @@
+"""From a message to the token windows that the network reads."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from emoji import replace_emoji
+from tokenizers import Tokenizer
+
+from ..text import well_formed
+
+
+def normalise(text: str) -> str:
+    """One spelling for text that reads the same, with emoji as words that the encoder knows."""
+    if not text.isascii():
+        text = replace_emoji(well_formed(text), lambda _, data: f" {data['en'].replace('_', ' ')} ")
+        text = unicodedata.normalize("NFKC", text).translate(_PLAIN_QUOTES)
+        # Invisible characters would split a word in two.
+        text = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    return " ".join(text.lower().split())
+
+
+_PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+
+class Windows:
+    """Splits a long message into overlapping windows, so that it is read to its end."""
+
+    def __init__(self, tokenizer: Tokenizer, size: int) -> None:
+        self._tokenizer = Tokenizer.from_str(tokenizer.to_str())
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(size, stride=size // 4)
+        # A customer who types "</s>" has typed four characters.
+        self._tokenizer.encode_special_tokens = True
+
+    def __call__(self, texts: Sequence[str]) -> list[list[list[int]]]:
+        encodings = (self._tokenizer.encode(normalise(text)) for text in texts)
+        return [[first.ids, *(more.ids for more in first.overflowing)] for first in encodings]

@@ -1,0 +1,1 @@
+"""Running a whole assistant on one machine: `attune up`."""

@@ -1,0 +1,44 @@
+"""Running an exported encoder on the CPU, with no torch."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+GRAPH_FILE = "model.onnx"
+TOKENIZER_FILE = "tokenizer.json"
+# Part of every cache name. Raise it when the export changes.
+EXPORT_REVISION = 2
+
+_MOST_THREADS = 4
+_TOKENS_IN_A_BATCH = 512
+
+
+class OnnxGraph:
+    def __init__(self, folder: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        # Idle threads would otherwise spin on the cores that the generator needs next.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(
+            folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
+        )
+        self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
+
+    def __call__(self, windows: Sequence[Sequence[int]]) -> np.ndarray:
+        """One row for each window. Only equal lengths share a batch, so nothing is padded."""
+        by_length = defaultdict(list)
+        for row, window in enumerate(windows):
+            by_length[len(window)].append(row)
+        order, outputs = [], []
+        for length, rows in by_length.items():
+            size = max(1, _TOKENS_IN_A_BATCH // length)
+            for start in range(0, len(rows), size):
+                ids = np.array([windows[row] for row in rows[start : start + size]], np.int64)
+                outputs += self._session.run(None, {"ids": ids})
+            order += rows
+        return np.concatenate(outputs)[np.argsort(order)]

@@ -1,0 +1,88 @@
+import os
+import socket
+import time
+
+import psutil
+import pytest
+
+from rasa_attune.launch.project import current_model, write_reference
+from stack import ROOT, attune, eventually, free_port
+
+
+def test_it_prints_where_to_go(stack):
+    assert f"{stack.url}/console" in stack.output
+    assert "password: " in stack.output
+    assert stack.http.get("/healthz").status_code == 200
+
+
+def test_everything_listens_on_loopback_with_telemetry_off(stack):
+    for child in map(stack.child, ["rasa", "rasa_sdk", "uvicorn"]):
+        listening = [c for c in child.net_connections() if c.status == psutil.CONN_LISTEN]
+        assert {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
+        assert child.environ()["RASA_TELEMETRY_ENABLED"] == "false"
+
+
+def test_a_child_that_dies_is_restarted(stack):
+    killed = stack.child("uvicorn")
+    killed.kill()
+    eventually(lambda: (child := stack.child("uvicorn")) and child != killed)
+    assert eventually(lambda: stack.answers("/healthz"))
+    assert "The desk stopped; restarting it" in stack.output
+
+
+def one_line_of(done):
+    assert done.returncode == 1
+    [line] = done.stderr.splitlines()
+    return line
+
+
+def test_a_taken_port_is_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = attune("up", "--port", taken.getsockname()[1], cwd=tmp_path)
+    assert one_line_of(done).endswith("already in use. Choose another with --port.")
+
+
+def test_a_state_folder_in_use_is_one_line(stack):
+    done = attune("up", "--port", free_port(), "--state-dir", stack.state)
+    assert "Another `attune up`" in one_line_of(done)
+
+
+def test_a_failed_download_is_one_line(tmp_path):
+    empty = {"HF_HOME": str(tmp_path / "hub"), "ATTUNE_CACHE_DIR": str(tmp_path / "cache")}
+    done = attune(
+        "up",
+        "--port",
+        free_port(),
+        cwd=tmp_path,
+        env={**os.environ, **empty, "HF_HUB_OFFLINE": "1"},
+    )
+    assert "Cannot download HuggingFaceTB/" in one_line_of(done)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda project: (project / "domain.yml").write_text("intents: []"),
+        lambda project: (project / "data/rules.yml").unlink(),
+        lambda project: (project / "data/emotion").mkdir(),
+    ],
+)
+def test_a_model_is_stale_after_any_change_to_its_sources(tmp_path, change):
+    write_reference(tmp_path)
+    assert current_model(tmp_path) is None
+    (tmp_path / "models").mkdir()
+    (model := tmp_path / "models/a.tar.gz").touch()
+    # File times move in ticks of some milliseconds.
+    time.sleep(0.03)
+    write_reference(tmp_path)
+    (tmp_path / "attune.yml").write_text("# needs no retraining")
+    assert current_model(tmp_path) == model
+    change(tmp_path)
+    assert current_model(tmp_path) is None
+
+
+def test_init_writes_the_assistant_and_overwrites_nothing(tmp_path):
+    assert attune("init", tmp_path / "shop").returncode == 0
+    for name in ["domain.yml", "attune.yml", "data/nlu.yml", "actions/shop/orders.json"]:
+        assert (tmp_path / "shop" / name).read_bytes() == (ROOT / name).read_bytes()
+    assert "not empty" in one_line_of(attune("init", tmp_path))
