@@ -1,0 +1,32 @@
+"""Limits on how often something may be tried, shared by every desk process."""
+
+import sqlalchemy as sa
+
+from ..escalation.errors import TooFast
+from ..escalation.schema import attempts
+from ..escalation.store import Transaction
+
+WINDOW_SECONDS = 60
+
+
+def spend(tx: Transaction, subject: str, limit: int, what: str) -> None:
+    """Count one try against the subject's allowance for this minute."""
+    tx.add_if_new(attempts, subject=subject, since=tx.now, used=0)
+    fresh = attempts.c.since <= tx.now - WINDOW_SECONDS
+    counted = attempts.update().where(
+        attempts.c.subject == subject, sa.or_(fresh, attempts.c.used < limit)
+    )
+    counted = counted.values(
+        since=sa.case((fresh, tx.now), else_=attempts.c.since),
+        used=sa.case((fresh, 1), else_=attempts.c.used + 1),
+    )
+    if not tx.run(counted).rowcount:
+        raise TooFast(f"Too many {what}. Wait a minute.")
+
+
+def refund(tx: Transaction, subject: str) -> None:
+    tx.run(attempts.update().where(attempts.c.subject == subject).values(used=attempts.c.used - 1))
+
+
+def forget_old(tx: Transaction) -> None:
+    tx.run(attempts.delete().where(attempts.c.since <= tx.now - WINDOW_SECONDS))

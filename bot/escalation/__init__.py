@@ -1,0 +1,1 @@
+"""When a person is brought in, and the store that says who has each conversation."""

@@ -1,0 +1,175 @@
+"""The database that Rasa, the desk and the commands share: SQLite, or PostgreSQL."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import sqlalchemy as sa
+from filelock import FileLock
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.engine import Connection, Engine
+from sqlalchemy.pool import QueuePool
+
+from ..errors import AttuneError
+from ..settings import Settings
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Record = SimpleNamespace
+
+_MIGRATION_LOCK = 0x617474756E65
+
+
+class Transaction:
+    """One transaction, with the settings and the time that hold throughout it."""
+
+    def __init__(self, connection: Connection, settings: Settings, now: float) -> None:
+        self.connection = connection
+        self.settings = settings
+        self.now = now
+
+    def run(self, statement: Any, **values: Any) -> Any:
+        return self.connection.execute(statement, values)
+
+    def all(self, statement: Any, **values: Any) -> list[Record]:
+        result = self.run(statement, **values)
+        names = list(result.keys())
+        return [Record(**dict(zip(names, row, strict=True))) for row in result.all()]
+
+    def one(self, statement: Any, **values: Any) -> Record | None:
+        return next(iter(self.all(statement, **values)), None)
+
+    def column(self, statement: Any, **values: Any) -> list[Any]:
+        return self.run(statement, **values).scalars().all()
+
+    def value(self, statement: Any, **values: Any) -> Any:
+        return self.run(statement, **values).scalar()
+
+    def add(self, table: sa.Table, **values: Any) -> Any:
+        """Insert a row, and return the first column of its key."""
+        return self.run(table.insert(), **values).inserted_primary_key[0]
+
+    def add_if_new(self, table: sa.Table, **values: Any) -> bool:
+        dialect = sqlite if self.connection.dialect.name == "sqlite" else postgresql
+        return bool(self.run(dialect.insert(table).on_conflict_do_nothing(), **values).rowcount)
+
+    def change(self, table: sa.Table, record: Record, **values: Any) -> None:
+        """Update a row, and the record that was read from it."""
+        key = {f"key_{column.name}": getattr(record, column.name) for column in table.primary_key}
+        self.run(_update_by_key(table), **key, **values)
+        vars(record).update(values)
+
+
+class Store:
+    """Opening it brings the schema up to date.
+
+    Writers lock a chat's row, then a staff member's, and never two chats at once. SQLite has no
+    row locks, so there a writer takes the whole database.
+    """
+
+    def __init__(self, settings: Settings, clock: Callable[[], float] = time.time) -> None:
+        self.settings = settings
+        self.clock = clock
+        try:
+            self.engine = _engine(settings.database)
+            self._migrate()
+        except (sa.exc.SQLAlchemyError, ImportError) as error:
+            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+            raise AttuneError(f"Cannot open the database: {cause}. Check database_url.") from None
+
+    @contextmanager
+    def reading(self) -> Iterator[Transaction]:
+        with self._transaction("BEGIN") as tx:
+            yield tx
+
+    @contextmanager
+    def writing(self) -> Iterator[Transaction]:
+        with self._transaction("BEGIN IMMEDIATE") as tx:
+            yield tx
+
+    async def read(
+        self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run `work` in a transaction, off the event loop."""
+        return await asyncio.to_thread(_within, self.reading, work, args, kwargs)
+
+    async def write(
+        self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await asyncio.to_thread(_within, self.writing, work, args, kwargs)
+
+    def scrub(self) -> None:
+        """Empty SQLite's write-ahead log, which still holds the text of deleted rows."""
+        if self.engine.name == "sqlite":
+            with self.engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @contextmanager
+    def _transaction(self, sqlite_begin: str) -> Iterator[Transaction]:
+        with self.engine.begin() as connection:
+            if self.engine.name == "sqlite":
+                connection.exec_driver_sql(sqlite_begin)
+            yield Transaction(connection, self.settings, self.clock())
+
+    def _migrate(self) -> None:
+        # Alembic narrates its own import and every start, in Rasa's console too.
+        logging.getLogger("alembic").setLevel(logging.WARNING)
+        from alembic import command, config, util
+
+        alembic = config.Config()
+        folder = Path(__file__).with_name("migrations")
+        alembic.set_main_option("script_location", str(folder).replace("%", "%%"))
+        # The file lock also covers SQLite's first switch to WAL, which waits for nobody.
+        with FileLock(self.settings.state / "database.lock"), self.writing() as tx:
+            if self.engine.name == "postgresql":
+                tx.run(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            alembic.attributes["connection"] = tx.connection
+            try:
+                command.upgrade(alembic, "head")
+            except util.CommandError:
+                raise AttuneError("The database is from a newer Attune. Upgrade Attune.") from None
+
+
+def _within(transaction: Any, work: Callable[..., T], args: Any, kwargs: Any) -> T:
+    with transaction() as tx:
+        return work(tx, *args, **kwargs)
+
+
+@cache
+def _update_by_key(table: sa.Table) -> Any:
+    return table.update().where(*(c == sa.bindparam(f"key_{c.name}") for c in table.primary_key))
+
+
+def _engine(url: str) -> Engine:
+    options: dict[str, Any] = {
+        "future": True,
+        "poolclass": QueuePool,
+        "pool_size": 10,
+        "max_overflow": 10,
+        # Errors get logged, and parameters hold what customers wrote.
+        "hide_parameters": True,
+    }
+    if url.startswith("postgresql"):
+        return sa.create_engine(
+            url, pool_pre_ping=True, connect_args={"connect_timeout": 5}, **options
+        )
+    if not url.startswith("sqlite:///"):
+        raise AttuneError("database_url must start with postgresql:// or sqlite:///.")
+    # With no isolation level the driver leaves BEGIN to us.
+    driver = {"check_same_thread": False, "timeout": 30, "isolation_level": None}
+    engine = sa.create_engine(url, connect_args=driver, **options)
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        connection.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+        )
+
+    return engine

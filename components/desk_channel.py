@@ -1,0 +1,174 @@
+"""Rasa's door for the desk, and the way that staff's messages reach Rasa's other channels."""
+
+import asyncio
+import hmac
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+from weakref import WeakValueDictionary
+
+from rasa.core.agent import Agent
+from rasa.core.channels.callback import CallbackInput
+from rasa.core.channels.channel import CollectingOutputChannel, InputChannel, UserMessage
+from rasa.core.channels.socketio import SocketIOInput
+from sanic import Blueprint, Sanic, response
+from sanic.request import Request
+from sanic.response import HTTPResponse
+
+from rasa_attune.desk.rasa_link import KEY_PURPOSE
+from rasa_attune.errors import AttuneError
+from rasa_attune.escalation import transcript, turns
+from rasa_attune.escalation.schema import messages
+from rasa_attune.escalation.store import Record, Store, Transaction
+
+from .tracker import LISTEN_ONLY
+from .tracker_store import CareTrackerStore
+
+logger = logging.getLogger(__name__)
+
+_PUSH_SECONDS = 10
+
+
+class DeskChannel(InputChannel):
+    """The desk names a chat, and Rasa works through what the database holds for it.
+
+    So no text crosses this door, and asking twice or from two desks does nothing twice.
+    """
+
+    def __init__(self) -> None:
+        self._serving: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    @classmethod
+    def name(cls) -> str:
+        return "attune"
+
+    def blueprint(self, on_new_message: Callable[[UserMessage], Awaitable[Any]]) -> Blueprint:
+        routes = Blueprint("attune")
+
+        @routes.get("/health")
+        async def health(request: Request) -> HTTPResponse:
+            return await _answer(request, "Authorization" in request.headers, _nothing)
+
+        @routes.post("/serve")
+        async def serve(request: Request) -> HTTPResponse:
+            # Sanic cancels a handler whose caller has gone, and half a turn must not be lost.
+            return await _answer(
+                request,
+                True,
+                lambda care: asyncio.shield(
+                    self._serve(request.app, care.database, request.json["chat_id"])
+                ),
+            )
+
+        @routes.post("/forget")
+        async def forget(request: Request) -> HTTPResponse:
+            return await _answer(request, True, lambda care: care.forget(request.json["chat_id"]))
+
+        @routes.get("/messages")
+        async def fetch(request: Request) -> HTTPResponse:
+            sender, after = request.args.get("sender"), request.args.get("after")
+            if not sender or not (after is None or (after.isdecimal() and len(after) < 10)):
+                return response.json({"detail": "Give `sender`, and `after` as a number."}, 422)
+
+            async def fetched(care: CareTrackerStore) -> dict[str, Any]:
+                found = await care.database.write(turns.fetch, sender, after and int(after))
+                return {"messages": [transcript.public(message) for message in found]}
+
+            return await _answer(request, False, fetched)
+
+        return routes
+
+    async def _serve(self, app: Sanic, store: Store, chat_id: str) -> None:
+        agent, tried = app.ctx.agent, None
+        # Rasa's lock is polled, so callers in this process queue on a quicker one first.
+        async with self._serving.setdefault(chat_id, asyncio.Lock()):
+            while True:
+                async with agent.lock_store.lock(chat_id, wait_time_in_seconds=0.05):
+                    message = await store.read(turns.next_to_do, chat_id)
+                    if message is None:
+                        return
+                    if message.todo == transcript.PUSH:
+                        await _push(app.ctx.input_channels, store, message)
+                    elif message.seq != tried:
+                        tried = message.seq
+                        await _run_turn(agent, store, message, message.todo == transcript.LISTEN)
+                    else:
+                        # The turn failed. Read the message without running any action, so that
+                        # it can still escalate, and then stop it from blocking the chat.
+                        await _run_turn(agent, store, message, listen_only=True)
+                        await store.write(turns.give_up, message)
+
+
+async def _answer(
+    request: Request, needs_key: bool, work: Callable[[CareTrackerStore], Awaitable[Any]]
+) -> HTTPResponse:
+    agent = request.app.ctx.agent
+    # Rasa wraps the configured store in a FailSafeTrackerStore.
+    care = agent.tracker_store._tracker_store
+    if not isinstance(care, CareTrackerStore):
+        return response.json({"detail": "endpoints.yml does not name CareTrackerStore."}, 503)
+    given = request.headers.get("Authorization", "").encode(errors="replace")
+    expected = f"Bearer {care.database.settings.key(KEY_PURPOSE)}".encode()
+    if needs_key and not hmac.compare_digest(given, expected):
+        return response.json({"detail": "Rasa and the desk do not share a secret."}, 401)
+    if not agent.is_ready():
+        return response.json({"detail": "Rasa has no model. Run `rasa train`."}, 503)
+    try:
+        return response.json(await work(care) or {})
+    except AttuneError as error:
+        return response.json({"detail": str(error)}, 409)
+
+
+async def _nothing(care: CareTrackerStore) -> None:
+    return None
+
+
+async def _run_turn(agent: Agent, store: Store, message: Record, listen_only: bool) -> None:
+    # Rasa reads a leading slash as an intent with slots, which only a button may send.
+    typed = "／" + message.text[1:] if message.text.startswith("/") else message.text
+    turn = UserMessage(
+        (message.extras or {}).get("payload", typed),
+        sender_id=message.chat_id,
+        input_channel=transcript.DESK,
+        message_id=message.id,
+        metadata={LISTEN_ONLY: True} if listen_only else None,
+    )
+    try:
+        handled = agent.processor.handle_message(turn)  # type: ignore[union-attr]
+        await asyncio.wait_for(handled, store.settings.desk.turn_seconds)
+    # A bot's own components may raise anything, and may quote the message when they do.
+    except Exception as error:
+        logger.error("A turn failed: %s", type(error).__name__)
+
+
+async def _push(channels: list[InputChannel], store: Store, message: Record) -> None:
+    chat = await store.read(transcript.get, message.chat_id)
+    channel = next((channel for channel in channels if channel.name() == chat.channel), None)
+    if channel is None or channel.get_output_channel() is None:
+        # It stays pending until the customer fetches it or writes again.
+        await store.write(Transaction.change, messages, message, todo=None)
+        return
+    try:
+        await asyncio.wait_for(_send(channel, message), _PUSH_SECONDS)
+        delivery = transcript.DELIVERED
+    # Each channel's client library has errors of its own.
+    except Exception as error:
+        logger.warning("Cannot deliver on %s: %s", chat.channel, type(error).__name__)
+        delivery = transcript.FAILED
+    await store.write(transcript.mark_delivery, chat.id, [message.seq], delivery)
+
+
+async def _send(channel: Any, message: Record) -> None:
+    """Send, and raise where Rasa's own channels would report success."""
+    content = {"text": message.text, **(message.extras or {})}
+    if isinstance(channel, CallbackInput):
+        output = CollectingOutputChannel()
+        await output.send_response(message.chat_id, content)
+        for part in output.messages:
+            await channel.callback_endpoint.request("post", json=part)
+        return
+    if isinstance(channel, SocketIOInput):
+        listeners = channel.sio.manager.get_participants("/", message.chat_id)  # type: ignore[union-attr]
+        if not any(listeners):
+            raise ConnectionError
+    await channel.get_output_channel().send_response(message.chat_id, content)

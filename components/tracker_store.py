@@ -1,0 +1,142 @@
+"""The tracker store that masks, saves and records every turn, on every channel."""
+
+import asyncio
+import logging
+from collections.abc import Iterable
+from typing import Any
+
+import sqlalchemy as sa
+from rasa.core import tracker_store as rasa_stores
+from rasa.core.brokers.broker import EventBroker
+from rasa.core.tracker_store import TrackerStore
+from rasa.shared.core.domain import Domain
+from rasa.shared.core.events import Event, SessionStarted, UserUttered, deserialise_events
+from rasa.shared.core.trackers import DialogueStateTracker
+from rasa.shared.exceptions import InvalidConfigException
+from rasa.utils.endpoints import EndpointConfig
+
+from rasa_attune.escalation import turns
+from rasa_attune.escalation.errors import Conflict
+from rasa_attune.escalation.schema import tracker_turns
+from rasa_attune.escalation.store import Store, Transaction
+from rasa_attune.settings import load_settings
+
+from .action_server import ActionServer
+from .errors import as_rasa_error
+from .tracker import CareTracker, mask_message
+
+logger = logging.getLogger(__name__)
+
+
+class CareTrackerStore(TrackerStore):
+    """Keeps trackers in Attune's database, or in the bot's own `store` if it names one.
+
+    From its own database it replays the last `max_turns` turns on top of the slots and form that
+    the earlier ones left, because each of Rasa's steps costs time for every event.
+    """
+
+    def __init__(
+        self,
+        domain: Domain | None,
+        event_broker: EventBroker | None = None,
+        host: str | None = None,
+        store: dict[str, Any] | None = None,
+        max_turns: int = 20,
+        **unknown: Any,
+    ) -> None:
+        if host or unknown:
+            raise InvalidConfigException(
+                f"CareTrackerStore has no setting `{next(iter(unknown), 'url')}`. In "
+                "endpoints.yml, put the settings of your own tracker store under `store:`."
+            )
+        if not isinstance(max_turns, int) or max_turns < 1:
+            raise InvalidConfigException("CareTrackerStore's `max_turns` must be 1 or more.")
+        super().__init__(domain, event_broker)
+        with as_rasa_error():
+            self.database = Store(load_settings())
+        self._max_turns = max_turns
+        self._own = TrackerStore.create(EndpointConfig.from_dict(store), domain) if store else None
+        self._actions = ActionServer(self.database.settings.actions_url)
+
+    async def retrieve(self, sender_id: str) -> CareTracker:
+        return await self._retrieve(sender_id, whole=False)
+
+    async def retrieve_full_tracker(self, conversation_id: str) -> CareTracker:
+        return await self._retrieve(conversation_id, whole=True)
+
+    async def save(self, tracker: DialogueStateTracker) -> None:
+        if not isinstance(tracker, CareTracker):
+            return await self._replace(tracker)
+        if tracker.outset is None or not tracker.fresh:
+            return None
+        exchange = tracker.exchange(stored_here=self._own is None)
+        if await self.database.write(turns.record, exchange, is_new=tracker.outset.chat is None):
+            if self._own:
+                await self._own.save(tracker)
+            if self.event_broker:
+                await self._stream_new_events(self.event_broker, tracker.fresh, tracker.sender_id)
+        return None
+
+    async def keys(self) -> Iterable[str]:
+        if self._own:
+            return await self._own.keys()
+        return await self.database.read(
+            Transaction.column, sa.select(tracker_turns.c.chat_id).distinct()
+        )
+
+    async def forget(self, sender_id: str) -> None:
+        """Delete a conversation from the bot's own store. Rasa's stores have no method for it."""
+        own = self._own
+        if isinstance(own, rasa_stores.InMemoryTrackerStore):
+            own.store.pop(sender_id, None)
+        elif isinstance(own, rasa_stores.SQLTrackerStore):
+            await asyncio.to_thread(_delete_events, own, sender_id)
+        elif isinstance(own, rasa_stores.RedisTrackerStore):
+            await asyncio.to_thread(own.red.delete, own.key_prefix + sender_id)
+        elif own and hasattr(own, "delete"):
+            await own.delete(sender_id)
+        else:
+            name = type(own).__name__ if own else "a tracker store that is no longer configured"
+            raise Conflict(f"Attune cannot delete from {name}. Give it `async delete(sender_id)`.")
+
+    async def _retrieve(self, sender_id: str, whole: bool) -> CareTracker:
+        """Never None, for which Rasa would make a tracker that knows nothing of the handoff."""
+        actions_answer = asyncio.create_task(self._actions.answers())
+        outset: turns.Outset | None
+        try:
+            count = None if whole else self._max_turns
+            outset = await self.database.read(turns.look, sender_id, count)
+            history = await self._history(sender_id, outset, whole)
+        # Rasa would answer as if the conversation were new, even over an agent.
+        except Exception as error:
+            logger.error("Cannot load a conversation: %s", type(error).__name__)
+            outset, history = None, []
+        settings = self.database.settings
+        return CareTracker(sender_id, history, self.domain, settings, outset, await actions_answer)
+
+    async def _history(self, sender_id: str, outset: turns.Outset, whole: bool) -> list[Event]:
+        if self._own:
+            self._own.domain = self.domain
+            load = self._own.retrieve_full_tracker if whole else self._own.retrieve
+            return list(found.events) if (found := await load(sender_id)) else []
+        events = [event for turn in outset.tracker for event in turn.events]
+        if events and not whole:
+            events = outset.tracker[0].opening + events
+            starts = [i for i, e in enumerate(events) if e["event"] == SessionStarted.type_name]
+            events = events[max(starts, default=0) :]
+        return deserialise_events(events)
+
+    async def _replace(self, tracker: DialogueStateTracker) -> None:
+        for event in tracker.events:
+            if isinstance(event, UserUttered) and self.database.settings.escalation.mask_cards:
+                mask_message(event)
+        events = None if self._own else [event.as_dict() for event in tracker.events]
+        await self.database.write(turns.replace_tracker, tracker.sender_id, events)
+        if self._own:
+            await self._own.save(tracker)
+
+
+def _delete_events(store: rasa_stores.SQLTrackerStore, sender_id: str) -> None:
+    with store.session_scope() as session:
+        session.query(store.SQLEvent).filter_by(sender_id=sender_id).delete()
+        session.commit()
