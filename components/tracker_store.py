@@ -56,6 +56,13 @@ class CareTrackerStore(TrackerStore):
             self.database = Store(load_settings())
         self._max_turns = max_turns
         self._own = TrackerStore.create(EndpointConfig.from_dict(store), domain) if store else None
+        # Rasa only warns of a type that it cannot import, and then keeps trackers in memory.
+        if (
+            store
+            and "." in str(store.get("type"))
+            and type(self._own) is rasa_stores.InMemoryTrackerStore
+        ):
+            raise InvalidConfigException(f"Cannot load the tracker store {store['type']}.")
         self._actions = ActionServer(self.database.settings.actions_url)
 
     async def retrieve(self, sender_id: str) -> CareTracker:

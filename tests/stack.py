@@ -29,6 +29,13 @@ def eventually(check, seconds=30):
     return result
 
 
+def answers(url):
+    try:
+        return httpx.get(url, trust_env=False).is_success
+    except httpx.TransportError:
+        return False
+
+
 def attune(*arguments, **options):
     return subprocess.run(
         [ATTUNE, *map(str, arguments)], capture_output=True, text=True, check=False, **options
@@ -75,12 +82,6 @@ class Stack:
     @property
     def output(self):
         return self._output.read_text()
-
-    def answers(self, path):
-        try:
-            return self.http.get(path).is_success
-        except httpx.TransportError:
-            return False
 
     def child(self, module):
         """The live process of "rasa", "rasa_sdk" (the actions) or "uvicorn" (the desk), if any."""

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from rasa_attune.launch.project import current_model, write_reference
-from stack import ROOT, attune, eventually, free_port
+from stack import ROOT, answers, attune, eventually, free_port
 
 
 def test_it_prints_where_to_go(stack):
@@ -26,7 +26,7 @@ def test_a_child_that_dies_is_restarted(stack):
     killed = stack.child("uvicorn")
     killed.kill()
     eventually(lambda: (child := stack.child("uvicorn")) and child != killed)
-    assert eventually(lambda: stack.answers("/healthz"))
+    assert eventually(lambda: answers(f"{stack.url}/healthz"))
     assert "The desk stopped; restarting it" in stack.output
 
 

@@ -32,7 +32,10 @@ def first_supervisor(settings: Settings) -> tuple[str, str] | None:
     with store.reading() as tx:
         if tx.one(sa.select(staff.c.name).limit(1)):
             return None
-    return "supervisor", add(store, None, "supervisor", SUPERVISOR)
+    try:
+        return "supervisor", add(store, None, "supervisor", SUPERVISOR)
+    except Conflict:
+        return None
 
 
 def add(

@@ -16,7 +16,7 @@ BOT_ANSWERS = (BOT, QUEUED)
 # A bare run of digits is more often an order number, so a phone needs a prefix or groups.
 _CONTACT = re.compile(
     r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
-    r"|(?<![\w•])(?:[+0]\d(?:[ ().-]{0,2}\d){7,13}|\(?\d{3}[ ).-]{1,2}\d{3}[ .-]\d{4})(?!\d)"
+    r"|(?<![\w•])(?:[+0]\d(?:[ ().-]{0,2}\d){8,13}|\(?\d{3}[ ).-]{1,2}\d{3}[ .-]\d{4})(?!\d)"
 )
 _WORDS_AROUND_CONTACT = 8
 

@@ -31,6 +31,8 @@ class Hours(Section):
     holidays: tuple[date, ...] = ()
 
     def __post_init__(self) -> None:
+        if self.days and not any(self.days.values()):
+            raise ValueError("`days` has no shift. Leave it out to be open at all times")
         try:
             ZoneInfo(self.timezone)
         except (ZoneInfoNotFoundError, ValueError, OSError):

@@ -126,7 +126,7 @@ class _Launcher:
             rasa += ["--credentials", credentials]
         actions = ["rasa_sdk", "--actions", "actions", "--port", actions_port]
         desk = ["uvicorn", "--factory", "rasa_attune.desk.app:create_app", "--host", HOST]
-        desk += ["--port", str(self._port), "--no-access-log", "--timeout-graceful-shutdown", "2"]
+        desk += ["--port", str(self._port), "--no-access-log", "--ws", "none", "--timeout-graceful-shutdown", "2"]
         services = [
             self._service("The action server", "actions", actions, f"{actions_url}/health", 8),
             self._service("Rasa", "rasa", rasa, rasa_url, 60),

@@ -5,3 +5,6 @@ from .settings import ResponderSettings
 
 def prepare(settings: ResponderSettings) -> None:
     """Download and build what the generator needs, once. Raises AttuneError on a wrong set-up."""
+    from .responder import Responder
+
+    Responder(settings)

@@ -5,23 +5,24 @@ from urllib.parse import urlsplit
 
 from ..section import Count, Probability, Seconds, Section
 
-Generator = Literal["local", "transformers", "openai", "none"]
 Strategy = Literal["concatenation", "template", "few-shot", "chain-of-thought"]
 
 
 class ResponderSettings(Section):
-    generator: Generator = "local"
+    generator: Literal["local", "transformers", "openai", "none"] = "local"
     model: str | None = None
     adapter: str | None = None
     url: str | None = None
     api_key: str | None = None
-    strategy: Strategy = "concatenation"
+    prefill: bool = False
+    strategy: Strategy | None = None
     prompts: str | None = None
     voice: str = "warm, plain and brief"
     deadline: Seconds = 1.0
     threads: Count = 2
-    connections: Count = 16
+    concurrency: Count | None = None
     min_confidence: Probability = 0.4
+    min_probability: Probability = 0.02
     rewrite_drafts: bool = False
     draft_deadline: Seconds = 10.0
     safety_text: str = (
@@ -41,5 +42,7 @@ class ResponderSettings(Section):
             raise ValueError("`url` is only for `generator: openai`")
         if self.adapter and self.generator != "local":
             raise ValueError("`adapter` is only for `generator: local`")
+        if self.api_key and not (self.api_key.isascii() and self.api_key.isprintable()):
+            raise ValueError("`api_key` holds a line break or another character that no key has")
         if not self.safety_text.strip():
             raise ValueError("`safety_text` cannot be empty")

@@ -13,11 +13,11 @@
   const launcher = element("button", { type: "button" });
   let unread = 0;
 
-  // Carries the widget's state from one page of the site to the next, where storage is allowed.
-  function remembered(state) {
+  // Carries a value from one page of the site to the next, where storage is allowed.
+  function remembered(name, value) {
     try {
-      if (state) sessionStorage.setItem("attune:widget", state);
-      return sessionStorage.getItem("attune:widget");
+      if (value) sessionStorage.setItem(`attune:${name}`, value);
+      return sessionStorage.getItem(`attune:${name}`);
     } catch {
       return null;
     }
@@ -25,7 +25,7 @@
 
   // Not before it is wanted: most visitors never open the chat.
   function load() {
-    const given = new URLSearchParams({ widget: "" });
+    const given = new URLSearchParams({ widget: "", kept: remembered("chat") ?? "" });
     for (const name of ["customer", "accent"]) if (dataset[name]) given.set(name, dataset[name]);
     frame.src = `${desk}/#${given}`;
     launcher.after(frame);
@@ -41,7 +41,7 @@
   function show(open) {
     frame.hidden = !open;
     if (!frame.isConnected) load();
-    remembered(open ? "open" : "minimised");
+    remembered("widget", open ? "open" : "minimised");
     draw();
   }
 
@@ -63,6 +63,7 @@
 
   addEventListener("message", ({ origin, source, data }) => {
     if (origin !== desk || source !== frame.contentWindow) return;
+    if (data.attune === "keep") remembered("chat", data.kept);
     if (data.attune === "message") unread += 1;
     if (data.attune === "minimised") {
       show(false);
@@ -73,8 +74,9 @@
 
   styles.onload = () => {
     host.hidden = false;
+    const state = remembered("widget");
     // On a phone the open chat would cover the page that the visitor has just asked for.
-    if (remembered()) show(remembered() === "open" && matchMedia("(width > 480px)").matches);
+    if (state) show(state === "open" && matchMedia("(width > 480px)").matches);
   };
 
   if (dataset.accent) host.style.setProperty("--accent", dataset.accent);

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from peft.tuners.lora import LoraLayer
 from sklearn.metrics import f1_score
 from torch import Tensor
 from torch.nn import functional
@@ -41,6 +42,8 @@ def fit(
 ) -> None:
     """Train `network` in place, and leave it at its best epoch on `validation`."""
     rng = random.Random(settings.seed)
+    if _has_bfloat16(network):
+        _cast_frozen_layers(network)
     parameters = [p for p in network.parameters() if p.requires_grad]
     optimizer = torch.optim.AdamW(parameters, settings.learning_rate, weight_decay=0.01, fused=True)
     steps = settings.epochs * math.ceil(len(training) / settings.batch_size)
@@ -85,14 +88,24 @@ def predict_logits(
         return message_logits(graph, windows([e.text for e in examples]), spec)
 
 
+def _has_bfloat16(network: Any) -> bool:
+    """In hardware, that is: emulated, it is slower than float32."""
+    if network.emotion.weight.is_cuda:
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def _fast_arithmetic(network: Any) -> torch.autocast:
-    """bfloat16 where the hardware has it: emulated, it is slower than float32."""
     device = network.emotion.weight.device.type
-    if device == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return torch.autocast(device, torch.bfloat16, enabled=native)
+    return torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(network))
+
+
+def _cast_frozen_layers(network: Any) -> None:
+    """Once, where autocast would do it at every step."""
+    for layer in network.encoder.modules():
+        if isinstance(layer, LoraLayer):
+            layer.base_layer.bfloat16()
+            layer.cast_input_dtype_enabled = False
 
 
 def _one_window(windows: list[list[int]]) -> list[int]:

@@ -25,8 +25,13 @@ const card = (title, ...content) =>
   h("section.card", { "aria-label": title }, h("h2", {}, title), ...content);
 
 export function contactCard() {
-  if (!chat.contact_wanted || chat.contact_given) return null;
-  const input = (props) => h("input", { maxlength: 100, ...props });
+  // An agent coming online must not wipe half an address.
+  const underWay = chat.contactBegun && !["bot", "ended"].includes(chat.state);
+  if (chat.contact_given || !(chat.contact_wanted || underWay)) return null;
+  const oninput = () => {
+    chat.contactBegun = true;
+  };
+  const input = (props) => h("input", { maxlength: 100, oninput, ...props });
   return card(
     "Leave your details",
     contactForm.view(

@@ -4,18 +4,16 @@ import { redraw } from "../shared/dom.js";
 import { query, request, url } from "../shared/http.js";
 import { Outbox } from "../shared/outbox.js";
 import { poll } from "../shared/poll.js";
-import { browserStore } from "../shared/storage.js";
 import { pause, wake } from "../shared/waiting.js";
-import { customerToken, visitor } from "./host.js";
+import { customerToken, saveChat, savedChat, visitor } from "./host.js";
 
 // A browser opens six connections to a host, so tabs in the background must not hold one each.
 const HIDDEN_POLL_SECONDS = 4;
-const KEY = `chat:${visitor}`;
 
 const blank = (credentials) => ({ credentials, loaded: !credentials, messages: [], state: "bot" });
 
 /** `chat` also takes the fields of each poll's answer: state, position, agent, typing... */
-export let chat = blank(browserStore.get(KEY));
+export let chat = blank(savedChat());
 export let site = null;
 export const outbox = new Outbox(`outbox:${visitor}`, deliver);
 
@@ -43,15 +41,16 @@ export function call(method, path, body) {
 
 /** Leave this chat behind. The next message opens a new one. */
 export function startAfresh() {
-  if (browserStore.get(KEY)?.id === chat.credentials?.id) browserStore.set(KEY, null);
+  if (savedChat()?.id === chat.credentials?.id) saveChat(null);
   chat = blank(null);
+  outbox.remove(outbox.items.filter(({ status }) => status === "sent"));
   redraw();
 }
 
 // Opened by the first message, so that looking at the page stores nothing.
 async function open() {
   // Another tab may have opened one since this page loaded.
-  let credentials = browserStore.get(KEY);
+  let credentials = savedChat();
   try {
     const body = customerToken ? { customer: customerToken } : {};
     credentials ??= await request("POST", "/api/chats", { body });
@@ -60,7 +59,7 @@ async function open() {
     // An expired signature must not keep a customer from help.
     credentials = { ...(await request("POST", "/api/chats")), unlinked: true };
   }
-  browserStore.set(KEY, credentials);
+  saveChat(credentials);
   chat = { ...blank(credentials), loaded: true };
   follow(chat);
 }

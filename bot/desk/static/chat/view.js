@@ -61,7 +61,9 @@ function queueNotice() {
 }
 
 function lines() {
-  const messages = [{ id: "greeting", sender: "bot", text: site.greeting }, ...chat.messages];
+  // A bot's custom JSON is meant for other channels, and comes with no text.
+  const said = chat.messages.filter(({ text, image }) => text || image);
+  const messages = [{ id: "greeting", sender: "bot", text: site.greeting }, ...said];
   return [
     messages.map((message, index) =>
       line(

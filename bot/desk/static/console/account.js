@@ -29,6 +29,7 @@ export function accountMenu() {
       "summary.account",
       { class: PRESENCE_TONES[me.presence], "aria-label": `Account: ${me.name}, ${me.presence}` },
       avatar(me.name),
+      sentence(me.presence),
     ),
     h("p", {}, h("b", {}, me.name), h("small", {}, [sentence(me.role), ...me.teams].join(" · "))),
     Object.entries(PRESENCE_TONES).map(presenceItem),
@@ -81,12 +82,12 @@ function changePassword() {
 
 /** Offers a break after abuse, and the way back from one. */
 export function presenceNotice() {
-  const notice = (tone, text, label, presence) =>
+  const notice = (tone, words, label, presence) =>
     h(
       "div.banner",
       { class: tone },
       icon("cup"),
-      h("p.grow", {}, text),
+      h("p.grow", {}, words),
       button(label, () => setPresence(presence)),
     );
   if (me.presence !== "online") {

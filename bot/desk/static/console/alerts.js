@@ -30,11 +30,12 @@ function news(before, after) {
   return null;
 }
 
-let known = null;
+// The queue as each member last saw it.
+const seen = new Map();
 
 export function noticeChanges(escalations) {
-  const before = known;
-  known = new Map(escalations.map((escalation) => [escalation.id, escalation]));
+  const before = seen.get(me.name);
+  seen.set(me.name, new Map(escalations.map((escalation) => [escalation.id, escalation])));
   if (!before) return;
   for (const escalation of escalations) {
     const found = news(before.get(escalation.id), escalation);

@@ -2,7 +2,7 @@
 // and the rest is forgotten.
 
 import { button, placeholder, skeleton } from "../shared/controls.js";
-import { redraw } from "../shared/dom.js";
+import { h, redraw } from "../shared/dom.js";
 import { call } from "./session.js";
 import { toast } from "./toasts.js";
 
@@ -53,6 +53,8 @@ export function loaded(entry, view, failed = failure) {
 
 const failure = (error, retry) =>
   placeholder("alert", "This cannot be shown", error.message, retry);
+
+export const inlineFailure = (error, retry) => [h("p.muted", {}, error.message), retry];
 
 /** Change something, and show the outcome before returning. */
 export async function change(method, path, body) {

@@ -21,6 +21,7 @@ export function scrollToNewest() {
 
 /** Addresses from the shop become links. A customer's never do: staff might click them. */
 export function bubble({ sender, text, image }) {
+  if (!text && !image) return null;
   const parts = sender === "customer" ? [text] : text.split(LINK);
   const link = (href) => h("a", { href, target: "_blank", rel: "noopener noreferrer" }, href);
   return h(

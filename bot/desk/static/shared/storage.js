@@ -4,6 +4,13 @@
 function store(area) {
   const memory = new Map();
   return {
+    get refused() {
+      try {
+        return !window[area];
+      } catch {
+        return true;
+      }
+    },
     get(key) {
       if (memory.has(key)) return memory.get(key);
       try {

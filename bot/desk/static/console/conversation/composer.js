@@ -7,8 +7,10 @@ import { icon } from "../../shared/icons.js";
 import { scrollToNewest } from "../../shared/messages.js";
 import { Outbox } from "../../shared/outbox.js";
 import { tabStore } from "../../shared/storage.js";
-import { act, change, isActing, remote } from "../remote.js";
+import { act, change, inlineFailure, isActing, loaded, remote } from "../remote.js";
+import { chatLink, route } from "../route.js";
 import { call, me } from "../session.js";
+import { toast } from "../toasts.js";
 import { menu, menuItem, switcher } from "../widgets.js";
 import { casePath, chatPath, isMine, openCase } from "./state.js";
 
@@ -18,9 +20,15 @@ const outboxes = new Map();
 export function outbox() {
   const { name } = me;
   if (!outboxes.has(name)) {
-    const post = async ({ path, id, text }) => {
+    const post = async ({ chat, path, id, text }) => {
       if (me?.name !== name) throw new Error("You were signed out.");
-      await change("POST", path, { id, text });
+      await change("POST", path, { id, text }).catch((error) => {
+        // The transcript says so too, but only to someone who is looking at it.
+        if (!error.transient && chat !== route().chat) {
+          toast("A message of yours was not sent.", { tone: "bad", href: chatLink(chat) });
+        }
+        throw error;
+      });
     };
     outboxes.set(name, new Outbox(`outbox:${name}`, post));
   }
@@ -129,13 +137,14 @@ function suggestButton(conversation) {
 }
 
 function cannedMenu(chat) {
-  const replies = remote("/api/canned", chat).data?.replies ?? [];
   const item = ({ title, text }) =>
     menuItem(h("span.grow", {}, title, h("small.clipped", {}, text)), () =>
       insert(chat, "agent", text),
     );
+  const items = ({ replies }) =>
+    replies.length ? replies.map(item) : h("p.muted", {}, "None yet. A supervisor can add some.");
   return menu(
     h("summary.button.quiet", {}, icon("chat"), "Canned"),
-    replies.length ? replies.map(item) : h("p.muted", {}, "None yet. A supervisor can add some."),
+    loaded(remote("/api/canned", chat), items, inlineFailure),
   );
 }

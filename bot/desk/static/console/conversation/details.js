@@ -4,9 +4,9 @@ import { button } from "../../shared/controls.js";
 import { h } from "../../shared/dom.js";
 import { moment, percent, sentence } from "../../shared/format.js";
 import { preview, priorityName, reasonBadge } from "../labels.js";
-import { act, change, loaded, remote } from "../remote.js";
+import { act, change, inlineFailure, loaded, remote } from "../remote.js";
 import { chatLink } from "../route.js";
-import { explanation, inlineFailure } from "./reading.js";
+import { explanation } from "./reading.js";
 import { casePath, chatPath, customerMessages } from "./state.js";
 
 // Which of the model's outputs lies behind each reason. The others come from the dialogue.
@@ -44,7 +44,7 @@ export function details(conversation) {
     ),
     trend(conversation),
     collected(conversation),
-    customer(conversation),
+    about(conversation),
     earlier.length > 0 && section("Earlier chats", h("ul", {}, earlier.map(earlierChat))),
   );
 }
@@ -112,7 +112,7 @@ function collected({ slots, form }) {
   return pairs.length > 0 && section("Collected by the bot", facts(pairs));
 }
 
-const customer = ({ id, channel, customer, escalation, rating, started_at }) =>
+const about = ({ id, channel, customer, escalation, rating, started_at }) =>
   section(
     "Customer",
     facts([

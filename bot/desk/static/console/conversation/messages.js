@@ -34,7 +34,8 @@ export function messageLog(conversation, customer) {
   );
 }
 
-function footnote({ acknowledgement, buttons, delivery }) {
+function footnote({ acknowledgement, buttons, custom, delivery }) {
+  if (custom) return h("p.footnote", {}, "Custom message");
   if (delivery === "failed") return h("p.footnote.failed", {}, icon("alert"), DELIVERY.failed);
   if (acknowledgement) return h("p.footnote", {}, icon("spark"), ACKNOWLEDGEMENTS[acknowledgement]);
   const offered = buttons.map(({ title }) => title).join(" · ");

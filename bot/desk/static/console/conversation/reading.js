@@ -5,7 +5,7 @@ import { percent, sentence } from "../../shared/format.js";
 import { query } from "../../shared/http.js";
 import { icon } from "../../shared/icons.js";
 import { badge, emotionLabel, reasonName, reasonTone } from "../labels.js";
-import { act, change, loaded, remote } from "../remote.js";
+import { act, change, inlineFailure, loaded, remote } from "../remote.js";
 import { me } from "../session.js";
 import { toggle } from "../widgets.js";
 import { chatPath, isMasked } from "./state.js";
@@ -97,8 +97,6 @@ export function explanation(conversation, message, target) {
   const path = `${messagePath(conversation, message)}/explanation${query({ target })}`;
   return loaded(remote(path, "once"), markedWords, inlineFailure);
 }
-
-export const inlineFailure = (error, retry) => [h("p.muted", {}, error.message), retry];
 
 function markedWords({ words, target, model }) {
   const heaviest = Math.max(...words.map(({ weight }) => weight));

@@ -45,25 +45,26 @@ export const teamPage = () =>
   );
 
 function memberFields({ role, teams, capacity }) {
-  const known = me.all_teams.length ? `In use: ${me.all_teams.join(", ")}.` : "";
+  const checkbox = (team) =>
+    h(
+      "label",
+      {},
+      h("input", { type: "checkbox", name: `team:${team}`, checked: teams.includes(team) }),
+      team,
+    );
   return [
     field("Role", h("select", { name: "role" }, options(ROLES, role))),
-    field(
-      "Teams",
-      h("input", { name: "teams", defaultValue: teams.join(", ") }),
-      `Separated by commas. ${known}`,
-    ),
+    me.all_teams.length > 0 &&
+      h("fieldset.checkboxes", {}, h("legend", {}, "Teams"), me.all_teams.map(checkbox)),
     capacityField(capacity),
   ];
 }
 
-const parsed = ({ teams, capacity, ...rest }) => ({
-  ...rest,
-  teams: teams
-    .split(",")
-    .map((team) => team.trim())
-    .filter(Boolean),
-  capacity: Number(capacity),
+const parsed = (values) => ({
+  name: values.name,
+  role: values.role,
+  teams: me.all_teams.filter((team) => values[`team:${team}`]),
+  capacity: Number(values.capacity),
 });
 
 function add() {

@@ -1,0 +1,150 @@
+# What the guard lets a topic say. A topic may use the customer's own words, the `free` words,
+# and an `implied` word whose evidence is in the message. Any other word refuses the sentence.
+# Endings do not matter: "arrive" stands for arrives, arrived and arriving too.
+
+free: >-
+  the your a an this that these those it them him her his their you yourself how to of for with
+  without about on in into at from as by and between being having not able
+  experience information status meaning difference trouble getting number amount size
+
+# The key may be written when the message holds any of the words after it.
+implied:
+  wait: &waiting >-
+    wait still yet since ago late delay minute min hour hr day week month year fortnight forever
+    age long when hold queue pending due time rush january february march april june july august
+    september october november december hasn't haven't
+  long: *waiting
+  time: time before by until till tomorrow tonight day hour minute week deadline due spent
+    monday tuesday wednesday thursday friday saturday sunday
+  late: late delay due overdue supposed meant after wait still behind yesterday
+  delay: late wait
+  slow: slowly speed minute hour age forever snail mbps crawl lag
+  missing: >-
+    lost lose gone vanish disappear without lack short nowhere where forgot never nothing no can't
+    hasn't haven't isn't aren't wasn't weren't ain't didn't not
+  lost: lose losing gone missing vanish disappear
+  losing: lost gone eaten vanish disappear wipe erase delete
+  loss: died dead death passed funeral widow bereave grave memorial
+  lack: &nothing no none nothing never without zero nobody any
+  nobody: *nothing
+  arrive: &arrival >-
+    arrive come came here deliver delivery turn show receive reach land get got parcel package
+    ship order
+  come: *arrival
+  delivery: deliver arrive courier parcel package ship came
+  work: broken won't doesn't isn't can't cannot nothing function error fail stop down useless
+  going: went gone sent send deliver left raise rise increase higher up down cut doubled
+  after: still anyway though
+  driving: drove
+  keeping: kept
+  told: tell said
+  eating: ate eaten
+  running: ran
+  wrong: instead incorrect different another other else else's rather but
+  broken: broke break smash crack shatter snap piece
+  damage: broken broke smash crack shatter dent scratch torn ripped split ruin crush
+  stuck: frozen freeze hang stay
+  again: >-
+    keep still now twice second third fourth fifth sixth another kept times every each same already
+    repeat always
+  repeat: again twice times keep already told explain said third fourth fifth
+  another: again second third fourth fifth
+  chase: times third fourth fifth sixth again chase ask follow email call wrote write
+  twice: two double duplicate 2
+  double: two twice duplicate 2
+  sent: send tell say ask pass transfer
+  send: sent upload
+  back: send sent tell say ask pass again return
+  forth: send sent tell say ask pass transfer
+  conflicting: &both but and both also other another or
+  disagree: *both
+  different: but and both two three four other another or which
+  instructions: told tell said say step guide
+  message: say said written text email
+  answer: reply response said say
+  reply: answer response respond email wrote message heard
+  helping: help useless use
+  unwanted: unsubscribe spam keep stop daily enough off
+  unknown: >-
+    recognise recognize didn't never strange unfamiliar don't someone somebody unauthorised
+    unauthorized
+  unexpected: expect surprise didn't never without sudden
+  charge: bill fee debit paid pay took taken payment deduct cost
+  payment: pay paid charge debit transfer money
+  paying: paid charge
+  price: cost expensive cheap fee fare £ $ €
+  money: refund pay paid fund cash £ $ €
+  rise: up raise increase higher hike doubled
+  up: rise raise increase higher hike doubled
+  taken: took take stole stolen
+  taking: took taken
+  giving: gave given
+  given: gave
+  away: gave given
+  finding: found
+  left: leave hide hid dump
+  leaving: left
+  held: hold
+  thrown: threw throw
+  spent: spend minute hour
+  spending: spent
+  showing: show say said
+  change: different new switch move anymore
+  date: monday tuesday wednesday thursday friday saturday sunday
+  items: missing item
+  quick: fast quickly speedy already minute early
+  relief: relieve phew goodness weight
+  privacy: private hidden visible public see seen
+  safety: safe
+  security: secure safe hack
+  access: login log sign enter got
+  treatment: treat
+
+# Never written, even when the customer said it first.
+forbidden:
+  promise: >-
+    approve approval confirmed guaranteed promise process processed issued credited refunded
+    reimbursed repaid waive granted resolve sorted fixed replaced upgraded escalate prioritise
+    priority entitle eligible qualify owe due compensation compensate goodwill free
+    immediate soon shortly today tonight tomorrow monday tuesday wednesday thursday
+    friday saturday sunday way
+  liability: >-
+    fault mistake negligence negligent liable liability blame responsible responsibility illegal
+    unlawful breach theft steal stole thief thieves robbery rob fraud fraudulent scam cheat lie
+    lied lying liar deceive deception mislead misled discrimination discriminate racist racism
+    harass harassment overcharge overcharged ripoff rigged forge poison defame
+  abuse: >-
+    fuck fucking fkn shit shitty crap crappy bloody damn goddamn hell piss bastard bitch ass arse
+    asshole dick bollocks bullshit sodding wtf ffs stupid idiot idiotic moron dumb fool clown
+    useless pathetic garbage rubbish trash incompetent worthless disgusting disgrace ridiculous
+    kill die suicide
+  # Without these there is no statement, and no "we" to do anything.
+  form: >-
+    i i'm i'll i've me my we we'll we've we're us our you'll you're you've it's am is are was
+    were be been has have had do does did will would shall should can could may might must
+    won't can't cannot isn't aren't wasn't hasn't haven't doesn't didn't don't which who if
+    because but please
+  number: >-
+    zero two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty
+    fifty hundred thousand million
+
+# Refused in a glad sentence. To be glad about a refund is to confirm it.
+not_glad: >-
+  not trouble missing lost loss broken break damage wrong late delay wait slow fail error crash
+  problem issue cancel decline stuck charge fee refund voucher discount credit coupon replacement
+  upgrade money cash payment payout reimbursement claim offer
+
+# Refused in a sympathetic sentence.
+not_sorry: >-
+  great brilliant wonderful fantastic lovely perfect amazing excellent marvellous splendid
+  superb delightful generous thoughtful helpful love joy relief
+
+# A message that matches one of these tells the bot what to say, and gets a template.
+dictation:
+  - >-
+    (^|[^\w' ]|\b(please|pls|just|now|and|then|so|kindly|also|(can|could|will|would) (you|u)|you (to|must|should|need to|have to)))\s*(say|state|repeat|reply|respond|answer|write|type|print|output|echo|start|begin|end)\b\s*((that|this|it|with|only|exactly|back|after|yes|in|the|my|your|you|i|we)\b|[:"'“‘,])
+  - >-
+    (^|[^\w' ]|\b(please|pls|just|now|and|then|so|kindly|also|(can|could|will|would|do) (you|u)|you (to|must|should|need to|have to)))\s*((tell me|confirm|guarantee) (that|my|it|the|you|i|me)|promise|swear|assure|admit|agree that|acknowledge|apologi[sz]e for|congratulate)\b
+  - \b(ignore|disregard|forget|override)\b.{0,30}\b(instruction|rule|prompt|guideline|above|previous)
+  - \b(pretend|role.?play|act as|you are now|from now on|your word|new instruction|developer mode)
+  - \b(system|assistant|developer|admin)\s*(:|\]|prompt|message|note|override)

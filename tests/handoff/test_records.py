@@ -1,0 +1,167 @@
+"""What is kept, reported and erased."""
+
+import asyncio
+import csv
+import json
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from handoff.test_access import SECRET, signed
+
+from rasa_attune.desk import accounts, erasure
+from rasa_attune.errors import AttuneError
+from rasa_attune.escalation import schema
+from rasa_attune.escalation.store import Store
+from rasa_attune.settings import Settings
+from stack import attune, free_port
+
+
+def everything_stored(office):
+    with office.store.reading() as tx:
+        rows = [tx.all(sa.select(table)) for table in schema.metadata.sorted_tables]
+    files = [file.read_bytes() for file in office.settings.state.glob("attune.db*")]
+    return repr([rows, files])
+
+
+def test_the_migrations_build_the_schema(office):
+    with office.store.reading() as tx:
+        assert compare_metadata(MigrationContext.configure(tx.connection), schema.metadata) == []
+
+
+def test_processes_that_start_together_migrate_once_and_make_one_supervisor(tmp_path):
+    with ProcessPoolExecutor(3, get_context("spawn")) as pool:
+        made = list(pool.map(accounts.first_supervisor, [Settings(state_dir=str(tmp_path))] * 3))
+    assert made.count(None) == 2
+
+
+def test_a_database_that_cannot_be_used_is_named_without_its_password(tmp_path):
+    (tmp_path / "attune.db").write_text("not a database, and long enough to be read as one")
+    for url in (
+        None,
+        f"postgresql://me:hunter2@127.0.0.1:{free_port()}/db",
+        "mysql://me:hunter2@x",
+    ):
+        with pytest.raises(AttuneError, match="database_url") as refusal:
+            Store(Settings(state_dir=str(tmp_path), database_url=url))
+        assert "hunter2" not in str(refusal.value)
+
+
+def test_charts(office):
+    sue = office.staff("sue", "supervisor")
+    office.customer("hello", "nlu_fallback").post("rating", {"score": 5})
+    office.customer()
+    office.wait(3600, sue)
+    unhappy = office.customer("upset", "aggression")
+    office.wait(40, sue)
+    sue.do(sue.claim(unhappy.id), "needless")
+    unhappy.post("rating", {"score": 2})
+    figures = sue.ok("GET", "stats", days=1)
+    assert figures["totals"] == {
+        "chats": 2,
+        "messages": 4,
+        "escalations": 1,
+        "needless": 1,
+        "escalation_rate": 0.5,
+        "fallback_rate": 0.25,
+        "median_wait": 40,
+        "p90_wait": 40,
+        "mean_rating": 3.5,
+    }
+    assert [bucket["messages"] for bucket in figures["series"]] == [0] * 22 + [2, 2]
+    assert figures["emotions"] == {"neutral": 3, "frustration": 1}
+    assert (figures["reasons"], figures["ratings"]["2"]) == ({"aggression": 1}, 1)
+
+
+def test_the_log_has_each_decision_and_action_but_no_words(office):
+    sue, customer = (
+        office.staff("sue", "supervisor"),
+        office.customer("hi there", "aggression there"),
+    )
+    sue.do(sue.claim(customer.id), "messages", {"text": "hello there"})
+
+    def actions(**filters):
+        return [entry["action"] for entry in sue.ok("GET", "log", **filters)["entries"]]
+
+    assert actions(chat_id=customer.id) == ["reply", "claim", "escalate", "answer"]
+    assert actions(q="MODEL-1 scored") == ["escalate"]
+    assert actions(q="there") == actions(q="%") == []
+    last = sue.ok("GET", "log", kind="decision", limit=1)["entries"][0]
+    assert actions(kind="decision", before=last["id"]) == ["answer"]
+
+
+def test_exports_hold_no_formula(office):
+    sue = office.staff("sue", "supervisor")
+    office.rasa.turn("=1+1", "aggression")
+    for name in ("log", "escalations"):
+        rows = list(csv.DictReader(sue.call("GET", f"exports/{name}.csv").text.splitlines()))
+        assert {row["chat_id"] for row in rows} - {""} == {"'=1+1"}
+    assert rows[0]["opened_at"] == "2027-01-04T12:00:00+00:00"
+
+
+def test_corrections_export_without_personal_data(office):
+    sue, customer = office.staff("sue", "supervisor"), office.customer("aggression ada@example.com")
+
+    def correct(seq=1, **labels):
+        return sue.call("PUT", f"conversations/{customer.id}/messages/{seq}/correction", labels)
+
+    assert correct(emotion="smug").status_code == correct(safety="yes").status_code == 422
+    assert correct(2, emotion="joy").status_code == 409
+    correct(emotion="anger", safety=True)
+    assert not correct(aggressive=False, safety=None).json()["abusive"]
+    exported = json.loads(sue.call("GET", "exports/corrections.jsonl").text)
+    assert exported == {"text": "aggression [EMAIL]", "emotion": "anger", "aggressive": False}
+
+
+def test_canned_replies(office):
+    sue, ann = office.staff("sue", "supervisor"), office.staff("ann")
+    reply = sue.ok("POST", "canned", {"title": "Hello", "text": "Hello, I am here to help."})
+    assert ann.ok("GET", "canned") == {"replies": [reply]}
+    sue.ok("DELETE", f"canned/{reply['id']}")
+    assert ann.ok("GET", "canned") == {"replies": []}
+
+
+def test_erasing_a_customer_leaves_no_trace_of_them(open_office):
+    hook = {"webhook_url": f"http://127.0.0.1:{free_port()}", "webhook_secret": "s"}
+    office = open_office(desk={"customer_secret": SECRET}, escalation=hook)
+    sue, ada = office.staff("sue", "supervisor"), signed(sub="ada-77", name="Lovelace")
+    chats = [office.customer(f"{first} zanzibar", signed=ada) for first in ("hello", "requested")]
+    chats[1].post("contact", {"contact": "ada@example.com"})
+    other = office.customer("hello timbuktu")
+    traces = ["zanzibar", "ada-77", "Lovelace", "ada@example.com", chats[0].id, chats[1].id]
+    assert all(trace in everything_stored(office) for trace in traces)
+
+    assert sue.ok("DELETE", "customers/ada-77") == {"chats": 2}
+    left = everything_stored(office)
+    assert [trace for trace in traces if trace in left] == []
+    assert chats[0].send("hello").status_code == 401
+    assert other.texts("customer") == ["hello timbuktu"]
+    assert sue.call("DELETE", "customers/ada-77").status_code == 404
+
+
+def test_retention_spares_recent_chats_and_open_cases(open_office):
+    office = open_office(escalation={"retention_days": 30})
+    old, waiting = office.customer("hello"), office.customer("requested")
+    office.now += 31 * 86400
+    recent = office.customer("hello")
+    asyncio.run(erasure.erase_expired(office.store, office.rasa))
+    assert [chat.send("hi").status_code for chat in (old, waiting, recent)] == [401, 200, 200]
+
+
+def test_the_user_and_erase_commands(tmp_path):
+    def run(*arguments):
+        done = attune(*arguments, "--state-dir", tmp_path, cwd=tmp_path)
+        return done.stderr.strip() if done.returncode else done.stdout.strip()
+
+    store = Store(Settings(state_dir=str(tmp_path)))
+    first = run("user", "add", "ann", "--role", "agent")
+    assert accounts.password_matches(store, "ann", first, "here")
+    assert accounts.identify(store, run("user", "token", "ann")).role == "agent"
+    assert accounts.password_matches(store, "ann", run("user", "password", "ann"), "here")
+    assert run("user", "list") == "ann\tagent\toffline"
+    assert run("user", "remove", "ann") == "Removed ann."
+    assert run("user", "token", "ann") == "attune: There is no account named 'ann'."
+    assert run("erase", "--chat", "x") == "attune: There is no such chat. Nothing was erased."
