@@ -14,7 +14,7 @@ import numpy as np
 import typer
 
 from benchmarks import corpora as public
-from rasa_attune.launch.project import current_model
+from rasa_attune.project.layout import current_model
 from tests.stack import ROOT, Stack
 
 MESSAGES_OF_EACH_SET = 150

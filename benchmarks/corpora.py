@@ -8,7 +8,6 @@ from pathlib import Path
 
 from rasa_attune.emotion.examples import Example
 
-UNLABELLED = (None, None, None)
 # GoEmotions labels that mean one of ours. Rows with any other label are left out.
 _GOEMOTIONS = {
     "neutral": "neutral",
@@ -64,10 +63,6 @@ def convabuse(corpora: Path, split: str) -> list[Example]:
 
 def banking77(corpora: Path, split: str) -> list[str]:
     return [row["text"].strip() for row in _records(corpora / f"open/banking77/{split}.csv")]
-
-
-def toxic_spans(corpora: Path) -> list[str]:
-    return [row["text"] for row in _records(corpora / "open/toxic_spans/tsd_train.csv")]
 
 
 def bitext(corpora: Path, split: str) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """YAML input, with errors that name the file and the line."""
 
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,11 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
+def dump_yaml(values: Any) -> str:
+    writer, text = YAML(), StringIO()
+    writer.dump(values, text)
+    return text.getvalue()
+
+
 def write_yaml(values: dict[str, Any], path: Path) -> None:
-    writer = YAML(typ="safe", pure=True)
-    writer.default_flow_style = False
-    writer.dump(values, path)
+    path.write_text(dump_yaml(values), "utf-8")

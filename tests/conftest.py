@@ -12,6 +12,7 @@ settings.load_profile("seeded")
 # A busy test machine must not turn a generated sentence into a late one, and every test's
 # customers share one address.
 STACK_SETTINGS = {
+    "ATTUNE_RESPONDER__DEADLINE": "10",
     "ATTUNE_DESK__MESSAGES_PER_MINUTE": "100000",
     "ATTUNE_DESK__CHATS_PER_MINUTE": "100000",
     "ATTUNE_DESK__CUSTOMER_SECRET": "what the shop signs customer ids with, in tests",

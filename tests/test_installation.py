@@ -12,14 +12,16 @@ import pytest
 
 from stack import ROOT, Stack, answers, eventually, free_port
 
-pytestmark = pytest.mark.installation
+pytestmark = pytest.mark.slow
 
 RASA = Path(sys.executable).with_name("rasa")
 WORRIED = "I'm really worried, I forgot my password and I can't get into my account"
 
 
 def run(*command, cwd=ROOT, **options):
-    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True, **options)
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, capture_output=True, text=True, **options
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -44,13 +46,17 @@ def test_an_installed_attune_holds_a_conversation(source, wheel, tmp_path):
     run("uv", "venv", "--python", sys.executable, tmp_path / "venv")
     run("uv", "pip", "install", "--python", tmp_path / "venv", f"rasa-attune[rasa] @ {url}")
     command = tmp_path / "venv/bin/attune"
-    with Stack(tmp_path / "state", tmp_path, {"ATTUNE_RESPONDER__DEADLINE": "10"}, command) as stack:
+    with Stack(
+        tmp_path / "state", tmp_path, {"ATTUNE_RESPONDER__DEADLINE": "10"}, command
+    ) as stack:
         chat = stack.http.post("/api/chats").json()
 
         def say(text):
             customer = {"Authorization": f"Bearer {chat['token']}"}
             path = f"/api/chats/{chat['id']}/messages"
-            turn = stack.http.post(path, json={"id": str(hash(text)), "text": text}, headers=customer)
+            turn = stack.http.post(
+                path, json={"id": str(hash(text)), "text": text}, headers=customer
+            )
             return [message["text"] for message in turn.json()["messages"]]
 
         assert "cast-iron skillet" in say("Track order 10482")[-1]
@@ -67,7 +73,16 @@ def test_rasas_own_commands_work_in_the_checkout(tmp_path):
     model = ["--model", tmp_path / "models"]
     run(RASA, "data", "validate")
     run(RASA, "train", "--out", tmp_path / "models")
-    run(RASA, "test", *model, "--out", tmp_path, "--no-plot", "--fail-on-prediction-errors", env=environment)
+    run(
+        RASA,
+        "test",
+        *model,
+        "--out",
+        tmp_path,
+        "--no-plot",
+        "--fail-on-prediction-errors",
+        env=environment,
+    )
     assert json.loads((tmp_path / "story_report.json").read_text())["accuracy"] == 1
 
     shell = [RASA, "shell", *model, "--port", free_port(), "--interface", "127.0.0.1"]
@@ -78,7 +93,17 @@ def test_rasas_own_commands_work_in_the_checkout(tmp_path):
     endpoints = (ROOT / "endpoints.yml").read_text().replace("http://127.0.0.1:5055", actions_url)
     (tmp_path / "endpoints.yml").write_text(endpoints)
     commands = [
-        [RASA, "run", *model, "-i", "127.0.0.1", "-p", ports[0], "--endpoints", tmp_path / "endpoints.yml"],
+        [
+            RASA,
+            "run",
+            *model,
+            "-i",
+            "127.0.0.1",
+            "-p",
+            ports[0],
+            "--endpoints",
+            tmp_path / "endpoints.yml",
+        ],
         [RASA, "run", "actions", "-p", ports[1]],
     ]
     environment["ATTUNE_ACTIONS_URL"] = actions_url
@@ -86,7 +111,9 @@ def test_rasas_own_commands_work_in_the_checkout(tmp_path):
     try:
         eventually(lambda: answers(rasa_url) and answers(f"{actions_url}/health"), 300)
         turn = {"sender": "a", "message": WORRIED}
-        _acknowledgement, answer = httpx.post(f"{rasa_url}/webhooks/rest/webhook", json=turn, timeout=60).json()
+        _acknowledgement, answer = httpx.post(
+            f"{rasa_url}/webhooks/rest/webhook", json=turn, timeout=60
+        ).json()
         assert "example.com/reset" in answer["text"]
     finally:
         for server in servers:

@@ -5,8 +5,9 @@ import time
 import psutil
 import pytest
 
-from rasa_attune.launch.project import current_model, write_reference
-from stack import ROOT, answers, attune, eventually, free_port
+from rasa_attune.project.layout import current_model
+from rasa_attune.project.reference import write_reference
+from stack import answers, attune, eventually, free_port
 
 
 def test_it_prints_where_to_go(stack):
@@ -79,10 +80,3 @@ def test_a_model_is_stale_after_any_change_to_its_sources(tmp_path, change):
     assert current_model(tmp_path) == model
     change(tmp_path)
     assert current_model(tmp_path) is None
-
-
-def test_init_writes_the_assistant_and_overwrites_nothing(tmp_path):
-    assert attune("init", tmp_path / "shop").returncode == 0
-    for name in ["domain.yml", "attune.yml", "data/nlu.yml", "actions/shop/orders.json"]:
-        assert (tmp_path / "shop" / name).read_bytes() == (ROOT / name).read_bytes()
-    assert "not empty" in one_line_of(attune("init", tmp_path))

@@ -1,5 +1,6 @@
 """attune init"""
 
+from difflib import unified_diff
 from pathlib import Path
 from typing import Annotated
 
@@ -11,16 +12,37 @@ from ..errors import AttuneError
 _HARMLESS = {".git", ".venv", ".attune", ".python-version", ".DS_Store"}
 
 
-def init(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")] = Path()) -> None:
-    """Write the reference assistant, to make your own."""
-    from ..launch.project import is_project, write_reference
+def init(
+    folder: Annotated[Path, typer.Argument(help="A Rasa project, or an empty folder.")] = Path(),
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Write nothing.")] = False,
+) -> None:
+    """Add Attune to a Rasa project, or write the reference assistant to an empty folder."""
+    from ..project.layout import is_project
+    from ..project.reference import write_reference
 
     if is_project(folder):
-        raise AttuneError(
-            f"{folder.absolute()} is a Rasa project already. "
-            "docs/existing-bot.md has the four edits that add Attune to it."
-        )
+        return _add_plugin(folder, dry_run)
     if folder.is_dir() and {entry.name for entry in folder.iterdir()} - _HARMLESS:
-        raise AttuneError(f"{folder.absolute()} is not empty. Name a new folder.")
+        raise AttuneError(
+            f"{folder.absolute()} is not empty, and lacks the config.yml and the domain.yml or "
+            "domain/ of a Rasa project. Name a project or a new folder."
+        )
+    if dry_run:
+        return print(f"This would write the reference assistant to {folder.absolute()}.")
     write_reference(folder)
-    print(f"Wrote the reference assistant to {folder.absolute()}. Run `attune up` there.")
+    return print(f"Wrote the reference assistant to {folder.absolute()}. Run `attune up` there.")
+
+
+def _add_plugin(project: Path, dry_run: bool) -> None:
+    from ..project.plugin import edits
+    from ..project.reference import write_files
+
+    found = edits(project)
+    for name, before, after, _ in found:
+        names = f"a/{name}" if before else "/dev/null", f"b/{name}"
+        print(*unified_diff(before.splitlines(), after.splitlines(), *names, lineterm=""), sep="\n")
+    if not found:
+        print("This project has Attune already. Nothing changed.")
+    elif not dry_run:
+        write_files(project, {edit.name: edit.after.encode() for edit in found})
+        print("\nAttune is added. Run `attune up` there, or `rasa train` and your usual commands.")

@@ -17,11 +17,13 @@ from filelock import FileLock, Timeout
 
 from ..desk.accounts import first_supervisor
 from ..errors import AttuneError
+from ..project.layout import current_model, domain, is_project
+from ..project.plugin import credentials_with_desk, require_plugin
+from ..project.reference import write_reference
 from ..settings import Settings
 from ..yaml_files import read_yaml, write_yaml
 from .child import Child
 from .progress import say, step
-from .project import current_model, domain, is_project, write_reference
 from .service import Service
 
 HOST = "127.0.0.1"
@@ -34,7 +36,7 @@ _PROGRESS = re.compile(
 
 def launch(settings: Settings, port: int) -> None:
     """Run until Ctrl-C or SIGTERM, and leave no process behind."""
-    _require_rasa()
+    require_rasa()
     _require_free(port)
     for number in _STOP_SIGNALS:
         # A hang-up that nohup ignores stays ignored.
@@ -60,6 +62,7 @@ class _Launcher:
             say("This folder is not a Rasa project, so the reference assistant will run.")
             self._project = settings.state / "assistant"
             write_reference(self._project)
+        require_plugin(self._project)
         self._port = port
         self._logs = settings.state / "logs"
         self._logs.mkdir(exist_ok=True)
@@ -121,12 +124,11 @@ class _Launcher:
         rasa_url, actions_url = (f"http://{HOST}:{port}" for port in (rasa_port, actions_port))
         self._environment |= {"ATTUNE_RASA_URL": rasa_url, "ATTUNE_ACTIONS_URL": actions_url}
         rasa = ["rasa", "run", "--interface", HOST, "--port", rasa_port, "--model", model]
-        rasa += ["--endpoints", self._endpoints(actions_url)]
-        if (credentials := self._project / "credentials.yml").exists():
-            rasa += ["--credentials", credentials]
+        rasa += ["--endpoints", self._endpoints(actions_url), "--credentials", self._credentials()]
         actions = ["rasa_sdk", "--actions", "actions", "--port", actions_port]
         desk = ["uvicorn", "--factory", "rasa_attune.desk.app:create_app", "--host", HOST]
-        desk += ["--port", str(self._port), "--no-access-log", "--ws", "none", "--timeout-graceful-shutdown", "2"]
+        desk += ["--port", str(self._port), "--no-access-log", "--ws", "none"]
+        desk += ["--timeout-graceful-shutdown", "2"]
         services = [
             self._service("The action server", "actions", actions, f"{actions_url}/health", 8),
             self._service("Rasa", "rasa", rasa, rasa_url, 60),
@@ -154,16 +156,15 @@ class _Launcher:
 
     def _endpoints(self, actions_url: str) -> Path:
         """The project's endpoints, with the action server where this run has put it."""
-        source = self._project / "endpoints.yml"
-        endpoints = read_yaml(source) if source.exists() else {}
-        if "CareTrackerStore" not in str(endpoints.get("tracker_store")):
-            raise AttuneError(
-                f"{source} needs `tracker_store: type: rasa_attune.components.CareTrackerStore`, "
-                "or no escalation would reach the desk."
-            )
+        endpoints = read_yaml(self._project / "endpoints.yml")
         endpoints["action_endpoint"] = {"url": f"{actions_url}/webhook"}
         path = self._settings.state / "endpoints.yml"
         write_yaml(endpoints, path)
+        return path
+
+    def _credentials(self) -> Path:
+        path = self._settings.state / "credentials.yml"
+        path.write_text(credentials_with_desk(self._project), "utf-8")
         return path
 
     @property
@@ -191,7 +192,7 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _require_rasa() -> None:
+def require_rasa() -> None:
     if sys.version_info[:2] != (3, 10):
         raise AttuneError(
             f"Rasa 3.6.21 needs Python 3.10, and this is {sys.version.split()[0]}. "

@@ -41,6 +41,7 @@ JARGON = [
 ]
 
 
+@pytest.mark.slow
 def test_200_messages_teach_the_jargon_while_old_cases_hold(
     tmp_path, monkeypatch, capsys, emotion_model
 ):

@@ -16,6 +16,7 @@ from torch.nn import functional
 from tqdm import tqdm
 from transformers import get_linear_schedule_with_warmup
 
+from ...precision import fast_arithmetic, has_bfloat16
 from ..examples import Example
 from ..network import padded, set_trained_weights, trained_weights
 from ..scoring import message_logits
@@ -42,7 +43,7 @@ def fit(
 ) -> None:
     """Train `network` in place, and leave it at its best epoch on `validation`."""
     rng = random.Random(settings.seed)
-    if _has_bfloat16(network):
+    if has_bfloat16(network.emotion.weight.device):
         _cast_frozen_layers(network)
     parameters = [p for p in network.parameters() if p.requires_grad]
     optimizer = torch.optim.AdamW(parameters, settings.learning_rate, weight_decay=0.01, fused=True)
@@ -62,7 +63,7 @@ def fit(
             mininterval=1 if sys.stderr.isatty() else 30,
             leave=False,
         ):
-            with _fast_arithmetic(network):
+            with fast_arithmetic(network.emotion.weight.device):
                 logits = network(*padded([tokens[row] for row in rows], network))
             _loss(logits, targets.emotions[rows] * class_weights, targets.flags[rows]).backward()
             torch.nn.utils.clip_grad_norm_(parameters, 1.0)
@@ -83,21 +84,9 @@ def fit(
 def predict_logits(
     network: Any, windows: Windows, spec: Spec, examples: Sequence[Example]
 ) -> np.ndarray:
-    with _fast_arithmetic(network):
+    with fast_arithmetic(network.emotion.weight.device):
         graph = partial(torch_logits, network.eval())
         return message_logits(graph, windows([e.text for e in examples]), spec)
-
-
-def _has_bfloat16(network: Any) -> bool:
-    """In hardware, that is: emulated, it is slower than float32."""
-    if network.emotion.weight.is_cuda:
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-
-
-def _fast_arithmetic(network: Any) -> torch.autocast:
-    device = network.emotion.weight.device.type
-    return torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(network))
 
 
 def _cast_frozen_layers(network: Any) -> None:

@@ -1,21 +1,10 @@
-"""A Rasa project on disk: finding it, writing the reference one, and knowing when to retrain."""
+"""Where a project keeps its parts, and whether its model is still current."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from ..emotion.spec import SHIPPED
-from ..errors import AttuneError
-from ..resources import REFERENCE_ASSISTANT
 from ..yaml_files import read_yaml
-
-_REFERENCE_FILES = ("*.yml", "data/*.yml", "actions/shop/*.py", "actions/shop/*.json")
-_WRITTEN_FILES = {
-    "actions/__init__.py": (
-        '"""Importing Attune\'s actions registers them with the action server."""\n\n'
-        "import rasa_attune.actions  # noqa: F401\n"
-    ),
-    ".gitignore": ".attune/\n.rasa/\nmodels/\nresults/\n__pycache__/\n",
-}
 
 
 def is_project(folder: Path) -> bool:
@@ -25,21 +14,6 @@ def is_project(folder: Path) -> bool:
 def domain(project: Path) -> Path:
     file = project / "domain.yml"
     return file if file.exists() else project / "domain"
-
-
-def write_reference(folder: Path) -> None:
-    """Write the reference assistant. A file that is already right keeps its date."""
-    sources = (file for pattern in _REFERENCE_FILES for file in REFERENCE_ASSISTANT.glob(pattern))
-    files = {str(file.relative_to(REFERENCE_ASSISTANT)): file.read_bytes() for file in sources}
-    files |= {name: text.encode() for name, text in _WRITTEN_FILES.items()}
-    try:
-        for name, content in files.items():
-            target = folder / name
-            if not target.exists() or target.read_bytes() != content:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                target.write_bytes(content)
-    except OSError as error:
-        raise AttuneError(f"Cannot write to {folder}: {error.strerror}.") from None
 
 
 def current_model(project: Path) -> Path | None:
