@@ -27,7 +27,6 @@ class Settings(Section, frozen=True):
     database_url: str | None = None
     secret: str | None = None
     rasa_url: str = "http://127.0.0.1:5005"
-    actions_url: str = "http://127.0.0.1:5055"
     escalation: EscalationSettings = msgspec.field(default_factory=EscalationSettings)
     responder: ResponderSettings = msgspec.field(default_factory=ResponderSettings)
     desk: DeskSettings = msgspec.field(default_factory=DeskSettings)

@@ -29,8 +29,10 @@ from .errors import as_rasa_error
 logger = logging.getLogger(__name__)
 
 _METADATA_KEYS = ("emotion", "aggressive", "safety", "requested")
-# Reading blocks Rasa's event loop, so of anything longer only the two ends are read.
+# Reading blocks Rasa's event loop, so of anything longer only the two ends are read. Windows are
+# capped too, because one character can be ten tokens. 4,000 characters of English fit whole.
 _MAX_CHARACTERS = 10_000
+_WINDOWS_AT_EACH_END = 7
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=True)
@@ -80,7 +82,7 @@ class EmotionClassifier(GraphComponent):
         **kwargs: Any,
     ) -> "EmotionClassifier":
         with as_rasa_error(), model_storage.read_from(resource) as folder:
-            model = EmotionModel.load(folder)
+            model = EmotionModel.load(folder, each_end=_WINDOWS_AT_EACH_END)
             settings = load_settings()
             try:
                 keep(folder, settings.state)

@@ -97,10 +97,6 @@ class Stack:
     def rasa_url(self):
         return self.child("uvicorn").environ()["ATTUNE_RASA_URL"]
 
-    @property
-    def actions_url(self):
-        return self.child("uvicorn").environ()["ATTUNE_ACTIONS_URL"]
-
     def add_user(self, name, role="agent"):
         """Add an account, and return its password."""
         return self._user("add", name, "--role", role).split()[-1]

@@ -106,7 +106,6 @@ def test_rasas_own_commands_work_in_the_checkout(tmp_path):
         ],
         [RASA, "run", "actions", "-p", ports[1]],
     ]
-    environment["ATTUNE_ACTIONS_URL"] = actions_url
     servers = [subprocess.Popen(list(map(str, c)), cwd=ROOT, env=environment) for c in commands]
     try:
         eventually(lambda: answers(rasa_url) and answers(f"{actions_url}/health"), 300)

@@ -28,6 +28,8 @@ app.command()(doctor.doctor)
 
 
 def main() -> None:
+    # A terminal that cannot show a customer's accent must not end the command.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except AttuneError as error:

@@ -1,5 +1,6 @@
 """Labelled messages, as the trainer and the evaluator take them."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -72,13 +73,22 @@ def _rows(path: Path, column: str | None) -> Iterator[Row]:
         if path.suffix.lower() in DELIMITED + JSON_LINES:
             yield row
             continue
-        text, separator, label = row.text.rpartition(";")
-        if not (separator and label.strip()):
-            raise AttuneError(f"{row.place}: expected `text;label`.")
-        if (text.strip().lower(), label.strip().lower()) not in [
-            ("text", c) for c in EMOTION_COLUMNS
-        ]:
-            yield Row(text.strip(), {"emotion": label}, row.place)
+        if not (line := row.text.rstrip("; \t")):
+            continue
+        at = max(line.rfind(";"), line.rfind("\t"))
+        if at < 0:
+            raise AttuneError(
+                f"{row.place}: expected `text;label`. For a file with a header, a title or "
+                "commas, end its name in .csv."
+            )
+        text, label = _unquoted(line[:at]), _unquoted(line[at + 1 :])
+        if not (text.lower() == "text" and label.lower() in EMOTION_COLUMNS):
+            yield Row(text, {"emotion": label}, row.place)
+
+
+def _unquoted(cell: str) -> str:
+    quoted = re.fullmatch(r'"((?:[^"]|"")*)"', cell := cell.strip())
+    return quoted[1].replace('""', '"') if quoted else cell
 
 
 def _first(fields: Mapping[str, Any], columns: Sequence[str]) -> Any:

@@ -32,11 +32,14 @@ class EmotionModel:
         self._graph = graph
 
     @classmethod
-    def load(cls, folder: str | Path | None = None, device: str = "auto") -> "EmotionModel":
+    def load(
+        cls, folder: str | Path | None = None, device: str = "auto", *, each_end: int | None = None
+    ) -> "EmotionModel":
         """Load the shipped model, or one from `attune train`.
 
         `device` is "cpu" (int8 ONNX Runtime), "cuda" (torch), "torch-cpu" (the exact reference),
-        or "auto": CUDA where there is a GPU, and otherwise the CPU.
+        or "auto": CUDA where there is a GPU, and otherwise the CPU. `each_end` bounds the
+        time for one message: only so many windows are read from its start, and from its end.
         """
         if device not in ("auto", "cpu", "cuda", "torch-cpu"):
             raise AttuneError(f"Unknown device {device!r}. Choose auto, cpu, cuda or torch-cpu.")
@@ -54,7 +57,8 @@ class EmotionModel:
             from .bundle import serving_folder
 
             graph = OnnxGraph(serving_folder(model))
-            return cls(spec, Windows(graph.tokenizer, spec.window_tokens), graph, "onnx-int8")
+            windows = Windows(graph.tokenizer, spec.window_tokens, each_end)
+            return cls(spec, windows, graph, "onnx-int8")
 
         from .network import for_inference, load_network
         from .torch_graph import torch_logits
@@ -63,7 +67,7 @@ class EmotionModel:
         network = for_inference(network)
         if device == "cuda":
             network.cuda().encoder.half()
-        windows = Windows(tokenizer, spec.window_tokens)
+        windows = Windows(tokenizer, spec.window_tokens, each_end)
         return cls(spec, windows, partial(torch_logits, network), f"torch-{device.split('-')[-1]}")
 
     def predict(self, texts: Iterable[str]) -> list[Reading]:

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from emoji import replace_emoji
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from ..text import well_formed
 
@@ -25,7 +25,9 @@ _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 class Windows:
     """Splits a long message into overlapping windows, so that it is read to its end."""
 
-    def __init__(self, tokenizer: Tokenizer, size: int) -> None:
+    def __init__(self, tokenizer: Tokenizer, size: int, each_end: int | None = None) -> None:
+        """With `each_end`, only that many of a message's first and last windows are kept."""
+        self._each_end = each_end
         self._tokenizer = Tokenizer.from_str(tokenizer.to_str())
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(size, stride=size // 4)
@@ -34,4 +36,8 @@ class Windows:
 
     def __call__(self, texts: Sequence[str]) -> list[list[list[int]]]:
         encodings = (self._tokenizer.encode(normalise(text)) for text in texts)
-        return [[first.ids, *(more.ids for more in first.overflowing)] for first in encodings]
+        return [[w.ids for w in self._ends([first, *first.overflowing])] for first in encodings]
+
+    def _ends(self, windows: list[Encoding]) -> list[Encoding]:
+        count = self._each_end
+        return windows[:count] + windows[count:][-count:] if count else windows

@@ -122,7 +122,7 @@ class _Launcher:
     def _start(self, model: Path) -> list[Service]:
         rasa_port, actions_port = _spare_ports(2)
         rasa_url, actions_url = (f"http://{HOST}:{port}" for port in (rasa_port, actions_port))
-        self._environment |= {"ATTUNE_RASA_URL": rasa_url, "ATTUNE_ACTIONS_URL": actions_url}
+        self._environment["ATTUNE_RASA_URL"] = rasa_url
         rasa = ["rasa", "run", "--interface", HOST, "--port", rasa_port, "--model", model]
         rasa += ["--endpoints", self._endpoints(actions_url), "--credentials", self._credentials()]
         actions = ["rasa_sdk", "--actions", "actions", "--port", actions_port]

@@ -59,6 +59,13 @@ def test_an_insult_in_the_last_line_counts(emotion_model, repeats):
     assert (calm["escalate"], rude["escalate"]) == (None, "aggression")
 
 
+def test_bounded_work_still_reads_both_ends():
+    model, flood = EmotionModel.load(device="cpu", each_end=1), "😀" * 3000
+    rude = "You are a stupid moron. " * 12
+    readings = model.predict([rude + flood, flood + rude, flood + rude + flood])
+    assert [reading["aggressive"] for reading in readings] == [True, True, False]
+
+
 def test_case_width_and_invisible_characters_hide_nothing(emotion_model):
     first, *others = emotion_model.predict(
         ["you idiot", "YOU IDIOT", "you id\u200biot", "ｙou idiot"]

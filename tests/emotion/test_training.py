@@ -54,6 +54,8 @@ def labelled(text, label, place=""):
     [
         ("a.txt", "late; again;Frustration\n"),
         ("a.txt", "text;label\nlate; again;frustration\n"),
+        ("a.txt", '"late; again";"frustration";\n;\n'),
+        ("a.txt", "late; again\tfrustration\n"),
         ("a.csv", 'Label;Text\nFRUSTRATION ;"late; again"\n;not labelled\n'),
         ("a.tsv", "text\temotion\nlate; again\tfrustration\n"),
         ("a.jsonl", '{"text": "late; again", "emotion": ["frustration"]}\n'),
