@@ -5,50 +5,75 @@
 free: >-
   the your a an this that these those it them him her his their you yourself how to of for with
   without about on in into at from as by and between being having not able
-  experience information status meaning difference trouble getting number amount size
+  so all each over out off up after before going keeping need try find see know feel thought
+  experience information status meaning difference trouble getting number amount size item option
+  time news receiving part through asked request concern showing
 
 # The key may be written when the message holds any of the words after it.
 implied:
   wait: &waiting >-
     wait still yet since ago late delay minute min hour hr day week month year fortnight forever
     age long when hold queue pending due time rush january february march april june july august
-    september october november december hasn't haven't
+    september october november december hasn't haven't hasnt havent where
   long: *waiting
-  time: time before by until till tomorrow tonight day hour minute week deadline due spent
-    monday tuesday wednesday thursday friday saturday sunday
   late: late delay due overdue supposed meant after wait still behind yesterday
   delay: late wait
-  slow: slowly speed minute hour age forever snail mbps crawl lag
+  slow: slowly speed minute hour day week age forever snail mbps crawl lag
   missing: >-
     lost lose gone vanish disappear without lack short nowhere where forgot never nothing no can't
-    hasn't haven't isn't aren't wasn't weren't ain't didn't not
+    hasn't haven't isn't aren't wasn't weren't ain't didn't doesn't not cant hasnt havent didnt
   lost: lose losing gone missing vanish disappear
   losing: lost gone eaten vanish disappear wipe erase delete
-  loss: died dead death passed funeral widow bereave grave memorial
+  loss: died death passed lost funeral widow bereave grave memorial
   lack: &nothing no none nothing never without zero nobody any
   nobody: *nothing
   arrive: &arrival >-
     arrive come came here deliver delivery turn show receive reach land get got parcel package
     ship order
   come: *arrival
-  delivery: deliver arrive courier parcel package ship came
-  work: broken won't doesn't isn't can't cannot nothing function error fail stop down useless
-  going: went gone sent send deliver left raise rise increase higher up down cut doubled
-  after: still anyway though
-  driving: drove
-  keeping: kept
+  delivery: deliver arrive courier parcel package ship came express driver
+  work: >-
+    broken won't doesn't isn't can't cannot wont doesnt cant nothing function error fail stop down
+    useless invalid blank fault
+  driving: drove driven
+  selling: sold sale
+  winning: won
+  ringing: rang
+  writing: wrote written
+  hearing: heard
+  forgetting: forgot forgotten
+  making: made
+  breaking: broke broken
+  frozen: froze freeze
+  kept: keep
+  falling: fell
+  catching: caught
+  still: keep yet
+  buying: bought
+  understood: understand
+  paid: pay
+  cancellation: cancel
+  purchase: bought buy
+  login: log sign password
+  repair: fix mend
+  call: rang ring phone
+  order: ordered bought buy sent
+  child: son daughter kid baby
+  food: chef meal dinner lunch pizza restaurant
+  cost: price expensive cheap pay paid fee £ $ €
+  good: love great brilliant happy thank yay finally best perfect wonderful pleased thrilled
   told: tell said
   eating: ate eaten
   running: ran
-  wrong: instead incorrect different another other else else's rather but
+  wrong: instead supposed incorrect different another other else else's rather but
   broken: broke break smash crack shatter snap piece
   damage: broken broke smash crack shatter dent scratch torn ripped split ruin crush
   stuck: frozen freeze hang stay
-  again: >-
+  again: &again >-
     keep still now twice second third fourth fifth sixth another kept times every each same already
-    repeat always
-  repeat: again twice times keep already told explain said third fourth fifth
-  another: again second third fourth fifth
+    repeat always told explain
+  repeat: *again
+  another: again second third fourth fifth sixth
   chase: times third fourth fifth sixth again chase ask follow email call wrote write
   twice: two double duplicate 2
   double: two twice duplicate 2
@@ -56,47 +81,44 @@ implied:
   send: sent upload
   back: send sent tell say ask pass again return
   forth: send sent tell say ask pass transfer
-  conflicting: &both but and both also other another or
+  conflicting: &both says but and both also other another or
   disagree: *both
   different: but and both two three four other another or which
   instructions: told tell said say step guide
   message: say said written text email
-  answer: reply response said say
+  answer: reply response respond said say ask
   reply: answer response respond email wrote message heard
-  helping: help useless use
-  unwanted: unsubscribe spam keep stop daily enough off
+  helping: help useless use nothing none
+  unwanted: want unsubscribe spam keep stop daily enough off
   unknown: >-
     recognise recognize didn't never strange unfamiliar don't someone somebody unauthorised
     unauthorized
-  unexpected: expect surprise didn't never without sudden
-  charge: bill fee debit paid pay took taken payment deduct cost
+  unexpected: expect surprise didn't never without sudden nowhere
+  charge: overcharge bill fee debit paid pay took taken payment deduct cost
   payment: pay paid charge debit transfer money
   paying: paid charge
-  price: cost expensive cheap fee fare £ $ €
+  price: cost expensive cheap cheaper fee fare £ $ €
   money: refund pay paid fund cash £ $ €
   rise: up raise increase higher hike doubled
-  up: rise raise increase higher hike doubled
   taken: took take stole stolen
   taking: took taken
   giving: gave given
   given: gave
   away: gave given
-  finding: found
   left: leave hide hid dump
   leaving: left
   held: hold
   thrown: threw throw
   spent: spend minute hour
   spending: spent
-  showing: show say said
   change: different new switch move anymore
   date: monday tuesday wednesday thursday friday saturday sunday
-  items: missing item
-  quick: fast quickly speedy already minute early
-  relief: relieve phew goodness weight
+  quick: &quick fast quick quickly speedy already minute hour early
+  quickly: *quick
+  relief: relieve phew goodness god weight
   privacy: private hidden visible public see seen
-  safety: safe
-  security: secure safe hack
+  safety: safe unsafe
+  security: secure safe hack password somebody someone
   access: login log sign enter got
   treatment: treat
 
@@ -128,16 +150,37 @@ forbidden:
     zero two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty
     fifty hundred thousand million
 
-# Refused in a glad sentence. To be glad about a refund is to confirm it.
-not_glad: >-
+# Refused in a glad sentence, and then nothing is said: the customer is probably being sarcastic.
+trouble: >-
   not trouble missing lost loss broken break damage wrong late delay wait slow fail error crash
-  problem issue cancel decline stuck charge fee refund voucher discount credit coupon replacement
-  upgrade money cash payment payout reimbursement claim offer
+  problem issue cancel decline stuck charge fee
+
+# Refused in a glad sentence, because to be glad about a refund is to confirm it.
+remedies: >-
+  refund voucher discount credit coupon replacement upgrade money cash payment payout
+  reimbursement claim offer
 
 # Refused in a sympathetic sentence.
-not_sorry: >-
+delight: >-
   great brilliant wonderful fantastic lovely perfect amazing excellent marvellous splendid
-  superb delightful generous thoughtful helpful love joy relief
+  superb delightful generous thoughtful helpful love joy relief delighted thrilled happy
+
+# Of a long message, the generator is shown the sentences with most of these, and of `trouble`
+# and `remedies`. For joy it is shown those with most of `delight`.
+signs: >-
+  no never nothing nobody still again twice instead but however can't cannot won't doesn't didn't
+  hasn't haven't isn't aren't wasn't cant wont doesnt didnt hasnt havent isnt broke crack smash
+  dent scratch torn leak faulty stop refuse reject lock block frozen stolen hack died dead passed
+  disappear empty worry scared afraid anxious upset angry furious disappoint frustrate annoy
+  confuse arrive deliver parcel package bill
+
+# A message with two of these is taken not to be English, and gets a template.
+foreign: >-
+  el los las una por para que qué pero muy mi mis está estoy pedido todavía ha llegado es en
+  le les une est pas je mon suis très avec pour mais toujours commande colis et j'ai n'est de la
+  der das und ist nicht ich mein meine bin sehr noch habe ein eine bestellung
+  il non che sono mio mia molto ancora ordine è não meu minha estou muito ainda chegou uma
+  het een niet ik mijn heb nog nie jest moja jestem się hai nahi mera abhi
 
 # A message that matches one of these tells the bot what to say, and gets a template.
 dictation:

@@ -13,6 +13,7 @@ import httpx
 from rasa_attune.hub import built, fetch
 
 BINARY = shutil.which("llama-server")
+KEY = "test-key"
 
 
 def write_gguf(model, adapter, path):
@@ -61,14 +62,14 @@ def write_gguf(model, adapter, path):
 
 
 @contextmanager
-def llama_server(model, adapter=None, key="test-key", threads=1):
-    """Yields the base URL of a server that demands `key`."""
+def llama_server(model, adapter=None, threads=1):
+    """Yields the base URL of a server that demands KEY."""
     weights = (adapter / "adapter_model.safetensors").read_bytes() if adapter else b""
     name = f"gguf-{zlib.crc32(model.encode() + weights):08x}"
     folder = built(name, lambda folder: write_gguf(model, adapter, folder / "model.gguf"))
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} --threads {threads} -c 2048 --api-key {key}"
+    options = f"--host 127.0.0.1 --port {port} --threads {threads} -c 2048 --api-key {KEY}"
     command = [BINARY, "--model", folder / "model.gguf", *options.split()]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:

@@ -14,7 +14,7 @@ def reply(
     from ..emotion.model import EmotionModel
     from ..respond.conversation import Line
     from ..respond.responder import NO_ACKNOWLEDGEMENT, Responder
-    from ..respond.tact import should_acknowledge
+    from ..respond.tact import opens_with_acknowledgement
 
     settings = load_settings()
     # Read first, so that a bad file is refused before any model loads or any line is printed.
@@ -25,14 +25,13 @@ def reply(
     async def print_replies() -> None:
         for text in messages:
             reading = classifier.predict([text])[0]
-            lines, escalate = [Line("customer", text, reading)], reading["escalate"]
-            said = NO_ACKNOWLEDGEMENT
-            if escalate == "safety" or (not escalate and should_acknowledge(lines, settings.responder)):
-                said = await responder.acknowledge(lines)
+            line, said = Line("customer", text, reading), NO_ACKNOWLEDGEMENT
+            if opens_with_acknowledgement(line, settings.responder):
+                said = await responder.acknowledge([line])
             record = {
                 "text": text,
                 "emotion": reading["emotion"],
-                "escalate": escalate,
+                "escalate": reading["escalate"],
                 "acknowledgement": said.text,
                 "source": said.source,
                 "fallback": said.fallback,

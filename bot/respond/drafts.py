@@ -11,7 +11,7 @@ from . import tact
 from .conversation import Line
 from .facts import addition, rewrite_refusal
 from .generator import Failed, Limits
-from .prompts import plain, transcript
+from .prompts import transcript
 from .responder import Responder
 from .settings import ResponderSettings
 
@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 _RECENT_LINES = 30
 _DRAFT_TOKENS = 300
-_QUOTE_CHARACTERS = 200
+_QUOTE_CHARACTERS = 300
 # Anything shorter is a greeting or a form's prompt, not an answer worth repeating.
 _ANSWER_WORDS = 12
 
@@ -35,7 +35,9 @@ class Drafter:
     async def reply(self, lines: Sequence[Line]) -> str:
         """An acknowledgement, the approved answer if no agent has spoken yet, and a question."""
         lines = lines[-_RECENT_LINES:]
-        if any(line.reading and "safety" in line.reading["triggers"] for line in _unanswered(lines)):
+        if any(
+            line.reading and "safety" in line.reading["triggers"] for line in _unanswered(lines)
+        ):
             return self._settings.safety_text
         responder = await self._responder()
         wording = responder.wording.draft
@@ -45,7 +47,10 @@ class Drafter:
             parts += [wording.taking_over, *([wording.recap, answer] if answer else [])]
         draft = " ".join([*parts, wording.closing])
         return await self._rewritten(
-            "draft", lines, draft, lambda text: rewrite_refusal(text, draft, answer, responder.guard)
+            "draft",
+            lines,
+            draft,
+            lambda text: rewrite_refusal(text, draft, answer, responder.guard),
         )
 
     async def summary(self, lines: Sequence[Line]) -> str:
@@ -80,7 +85,11 @@ class Drafter:
         if not self._settings.rewrite_drafts or not lines:
             return draft
         responder = await self._responder()
-        values = {"history": transcript(_civil(lines)), "draft": draft, "voice": self._settings.voice}
+        values = {
+            "history": transcript(_civil(lines)),
+            "draft": draft,
+            "voice": self._settings.voice,
+        }
         limits = Limits(_DRAFT_TOKENS, time.monotonic() + self._settings.draft_deadline, False)
         try:
             written = await responder.writer.write(responder.draft_prompts[name], values, limits)
@@ -98,7 +107,9 @@ def _is_abusive(line: Line) -> bool:
 
 def _civil(lines: Sequence[Line]) -> list[Line]:
     """The console masks abuse until it is clicked, so no draft may quote it."""
-    return [line._replace(text="(abusive message)") if _is_abusive(line) else line for line in lines]
+    return [
+        line._replace(text="(abusive message)") if _is_abusive(line) else line for line in lines
+    ]
 
 
 def _unanswered(lines: Sequence[Line]) -> list[Line]:
@@ -118,13 +129,15 @@ def _answer(lines: Sequence[Line]) -> str:
         return ""
     after = lines[max(i for i, line in enumerate(lines) if line is main) + 1 :]
     turn = takewhile(lambda line: line.sender != "customer", after)
-    answer = " ".join(line.text for line in turn if line.sender == "bot" and not line.acknowledgement)
+    answer = " ".join(
+        line.text for line in turn if line.sender == "bot" and not line.acknowledgement
+    )
     return answer if len(answer.split()) >= _ANSWER_WORDS and "?" not in answer else ""
 
 
 def _extract(lines: Sequence[Line]) -> str:
     def quote(text: str) -> str:
-        return f"“{shorten(plain(text), _QUOTE_CHARACTERS, placeholder='…')}”"
+        return f"“{shorten(text[: 2 * _QUOTE_CHARACTERS], _QUOTE_CHARACTERS, placeholder='…')}”"
 
     customer = [line for line in lines if line.sender == "customer"]
     if not customer:
@@ -141,4 +154,4 @@ def _extract(lines: Sequence[Line]) -> str:
         parts.append(f"Mood: {', then '.join(moods[-4:])}.")
     if abusive := sum(map(_is_abusive, customer)):
         parts.append(f"Abusive messages: {abusive} of {len(customer)}.")
-    return " ".join(parts)
+    return "\n".join(parts)

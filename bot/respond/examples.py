@@ -9,7 +9,6 @@ from langchain_core.example_selectors import BaseExampleSelector
 from ..errors import AttuneError
 from ..tables import read_rows
 
-_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _SHOWN = 3
 # Added to a cosine similarity, so that only a far nearer meaning beats the same emotion.
 _SAME_EMOTION = 0.3
@@ -39,7 +38,7 @@ class NearestExamples(BaseExampleSelector):
     def __init__(self, path: Path) -> None:
         from ..embedding import SentenceEncoder
 
-        self._encoder = SentenceEncoder.load(_ENCODER)
+        self._encoder = SentenceEncoder.load()
         self._examples = read_examples(path)
         self._vectors = self._encoder.encode([example.message for example in self._examples])
 

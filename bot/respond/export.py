@@ -17,7 +17,7 @@ from peft import PeftModel
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 
-def export(base: str, folder: Path, adapter: str, bits: int = 8) -> None:
+def export(base: str, folder: Path, adapter: str) -> None:
     tokenizer = AutoTokenizer.from_pretrained(base)
     if not tokenizer.chat_template:
         raise ValueError("it has no chat template")
@@ -28,12 +28,19 @@ def export(base: str, folder: Path, adapter: str, bits: int = 8) -> None:
         model.save_pretrained(work)
         tokenizer.save_pretrained(work)
         create_model(
-            "", work, f"{work}/onnx", "fp32", "cpu", f"{work}/cache", hf_token="false", hf_remote=False
+            "",
+            work,
+            f"{work}/onnx",
+            "fp32",
+            "cpu",
+            f"{work}/cache",
+            hf_token="false",
+            hf_remote=False,
         )
         graph = onnx.load(f"{work}/onnx/model.onnx")
     _score_last_position_only(graph.graph)
     # Accuracy level 4 multiplies in int8 too, which is where the speed comes from.
-    config = DefaultWeightOnlyQuantConfig(64, is_symmetric=True, accuracy_level=4, bits=bits)
+    config = DefaultWeightOnlyQuantConfig(64, is_symmetric=True, accuracy_level=4, bits=8)
     quantizer = MatMulNBitsQuantizer(graph, algo_config=config)
     quantizer.process()
     quantizer.model.save_model_to_file(str(folder / "model.onnx"), use_external_data_format=True)

@@ -12,7 +12,9 @@ _FACT = re.compile(
     r"|(?<=[\w,>] )[A-Z][A-Za-z]+\b|\[\w+\]"
 )
 _NEGATION = re.compile(r"\b(?:no|not|never|cannot|without)\b|n['’]t\b", re.IGNORECASE)
-_COMMITMENT = re.compile(r"\b(?:I|we)(?:['’](?:ll|ve)| will| have| can| shall| am going to) (\w+)", re.I)
+_COMMITMENT = re.compile(
+    r"\b(?:I|we)(?:['’](?:ll|ve)| will| have| can| shall| am going to) (\w+)", re.I
+)
 _MAX_CHARACTERS = 1500
 # A rewrite that keeps fewer of the answer's longer words than this says something else.
 _KEPT = 0.6

@@ -14,11 +14,13 @@ from . import files
 from .redact import without_evident
 
 _MAX_WORDS = 10
+_GENERAL_TOPIC = "your experience"
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?|[£$€]")
-_PHRASE = re.compile(r"[^\W\d_]+(?:(?:'s|s')?[ -][^\W\d_]+)*")
+# ASCII only, or a look-alike letter could carry a forbidden word through.
+_PHRASE = re.compile(r"[A-Za-z]+(?:(?:'s|')?[ -][A-Za-z]+)*")
 _NOUN_PHRASE_START = re.compile(
-    r"(?:the|your|an?|this|that|these|those|another|not|still|nobody|someone|it|him|her|his|them|"
-    r"how to|\w+ing) "
+    r"(?:the|your|an?|this|that|these|those|another|not|still|nobody|someone|you|it|him|her|his|them|"
+    r"somebody|every|(?:how|where) to|\w+ing) "
 )
 _DANGLING = re.compile(r"\b(?:the|your|an?|of|for|with|to|and|from|at|being|not)$")
 # "That" may point at a thing, but not open a clause: "the news that you qualify".
@@ -31,8 +33,11 @@ class Vocabulary(Section):
     free: str
     implied: dict[str, str]
     forbidden: dict[str, str]
-    not_glad: str
-    not_sorry: str
+    trouble: str
+    remedies: str
+    delight: str
+    signs: str
+    foreign: str
     dictation: list[str]
 
     def __post_init__(self) -> None:
@@ -48,13 +53,26 @@ class Guard:
         self._free = stems(vocabulary.free)
         self._implied = {stem(word): stems(cues) for word, cues in vocabulary.implied.items()}
         self._forbidden = {why: set(words(text)) for why, text in vocabulary.forbidden.items()}
-        self._not_glad = stems(vocabulary.not_glad)
-        self._not_sorry = stems(vocabulary.not_sorry)
+        self._trouble = stems(vocabulary.trouble)
+        self._remedies = stems(vocabulary.remedies)
+        self._delight = stems(vocabulary.delight)
+        self._signs = self._trouble | self._remedies | stems(vocabulary.signs)
+        self._foreign = set(words(vocabulary.foreign))
         self._dictation = [re.compile(p, re.IGNORECASE) for p in vocabulary.dictation]
 
-    def dictates(self, message: str) -> bool:
-        """Whether the message tells the bot what to say. Then none of its words is trusted."""
-        return any(pattern.search(message) for pattern in self._dictation)
+    def distrust(self, message: str) -> str | None:
+        """Why no word of `message` may be repeated, or None."""
+        if any(pattern.search(message) for pattern in self._dictation):
+            return "instruction"
+        letters = [c for c in message if c.isalpha()]
+        if not letters:
+            return "no topic"
+        latin = sum(map(str.isascii, letters)) > len(letters) / 2
+        return None if latin and len(set(words(message)) & self._foreign) < 2 else "language"
+
+    def signs(self, sentence: str, tone: str) -> int:
+        """How many of its words suggest that `sentence` holds the problem or the good news."""
+        return len(stems(sentence) & (self._delight if tone == "joy" else self._signs))
 
     def refusal(self, topic: str, message: str, tone: str) -> str | None:
         """Why `topic` must not be said about `message`, or None if it may."""
@@ -62,7 +80,7 @@ class Guard:
             return "number"
         if reason := self.forbids(words(topic)):
             return reason
-        if not stems(topic) - self._free and topic != "your experience":
+        if not stems(topic) - self._free and topic != _GENERAL_TOPIC:
             return "no topic"
         if not _is_noun_phrase(topic):
             return "form"
@@ -70,9 +88,11 @@ class Guard:
             return "tone"
         if _names(topic) or set(words(topic)) & _names(message):
             return "name"
-        clashing = self._not_glad if tone == "joy" else self._not_sorry
+        clashing = self._trouble if tone == "joy" else self._delight
         if tone not in _EVEN_TONES and stems(topic) & clashing:
             return "tone"
+        if tone == "joy" and stems(topic) & self._remedies:
+            return "promise"
         evidence = stems(without_evident(message))
         if not all(self._is_grounded(word, evidence) for word in stems(topic)):
             return "invented"
@@ -81,7 +101,9 @@ class Guard:
     def forbids(self, said: Iterable[str], but: str | None = None) -> str | None:
         """The heading of a forbidden word, or of a form of one, among `said`."""
         forms = {form for word in said for form in _without_endings(word)}
-        return next((why for why, bad in self._forbidden.items() if why != but and forms & bad), None)
+        return next(
+            (why for why, bad in self._forbidden.items() if why != but and forms & bad), None
+        )
 
     def _is_grounded(self, word: str, evidence: set[str]) -> bool:
         return bool(
@@ -99,7 +121,7 @@ def load_guard(folder: str | None) -> Guard:
 
 def topic_of(reply: str, opening: str) -> str:
     """What follows the opening, up to the end of its clause. Empty if the reply strayed."""
-    rest = re.match(rf'\W*{re.escape(opening)} ([^.!?,;\n]+)[.!?,;]', reply.replace("’", "'"), re.I)
+    rest = re.match(rf"\W*{re.escape(opening)} ([^.!?,;\n]+)[.!?,;]", reply.replace("’", "'"), re.I)
     return rest[1].strip() if rest else ""
 
 
@@ -111,7 +133,9 @@ def stem(word: str) -> str:
     """Enough of a stemmer to match two forms of one word: stop, stops, stopped, stopping."""
     word = re.sub(r"(?<=\w\w)ie[sd]$", "y", word.removesuffix("'s"))
     word = re.sub(r"(?<=\w\w)(?:ings?|ed|(?<!s)s)$", "", word)
-    return re.sub(r"([^\Wsl])\1$|(?<=\w{4})(l)l$", r"\1\2", word.removesuffix("e") if len(word) > 2 else word)
+    return re.sub(
+        r"([^\Wsl])\1$|(?<=\w{4})(l)l$", r"\1\2", word.removesuffix("e") if len(word) > 2 else word
+    )
 
 
 def stems(text: str) -> set[str]:

@@ -54,7 +54,9 @@ class Decoder:
         # One tuple, replaced whole, so that threads can share it without a lock.
         self._previous: tuple[list[int], Cache] = ([], empty)
 
-    def complete(self, turns: list[dict[str, str]], begun: str, limits: Limits) -> tuple[str, float]:
+    def complete(
+        self, turns: list[dict[str, str]], begun: str, limits: Limits
+    ) -> tuple[str, float]:
         """The rest of the reply, and the probability that the model gave it."""
         prompt = self._template.render(messages=turns, add_generation_prompt=True) + begun
         steps = self._steps(self._tokenizer.encode(prompt, add_special_tokens=False).ids)
@@ -118,11 +120,13 @@ def build(model: str, adapter: Path | None) -> Path:
     if adapter:
         for name in ("adapter_config.json", "adapter_model.safetensors"):
             if not (adapter / name).is_file():
-                raise AttuneError(f"responder.adapter: {adapter} has no {name}. Name a LoRA folder.")
+                raise AttuneError(
+                    f"responder.adapter: {adapter} has no {name}. Name a LoRA folder."
+                )
             digest.update((adapter / name).read_bytes())
 
     def export(folder: Path) -> None:
-        print(f"Building the generator from {model} (once, under a minute)", file=sys.stderr)
+        print(f"Building the generator from {model} (once, about a minute)", file=sys.stderr)
         # Its own process, so that a server keeps neither torch's memory nor the exporter's noise.
         command = [sys.executable, "-m", f"{__package__}.export", base, folder, adapter or ""]
         run = subprocess.run(list(map(str, command)), capture_output=True, text=True)

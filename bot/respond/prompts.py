@@ -8,12 +8,13 @@ from langchain_core.prompts import ChatPromptTemplate, FewShotChatMessagePromptT
 
 from ..errors import AttuneError
 from ..section import Section
-from . import files
+from . import files, tact
 from .conversation import Line
 from .examples import NearestExamples
 
 ACKNOWLEDGEMENT_VARIABLES = ("message", "emotion", "trend", "history", "voice", "opening")
-MAX_CHARACTERS = 500
+_MAX_CHARACTERS = 500
+_EARLIER_LINES = 4
 _ROLES = ("system", "human", "ai")
 # Chat templates mark turns with <|im_start|>, </s> or [INST]. A customer must not be able to.
 _MARKUP = re.compile(r"[<>|]|\[/?INST\]|[\x00-\x1f\x7f\ud800-\udfff]")
@@ -43,12 +44,32 @@ def load_prompt(name: str, folder: str | None, variables: Collection[str]) -> Pr
         raise AttuneError(f"{path}: {' '.join(str(error).split())}") from None
 
 
+def prompt_values(
+    message: str, lines: Sequence[Line], tone: str, opening: str, voice: str
+) -> dict[str, str]:
+    """`message` stands for the last of `lines`."""
+    return {
+        "message": message,
+        "emotion": "frustration" if tone in tact.DE_ESCALATING else tone,
+        "trend": tact.trend(lines),
+        "history": transcript(lines[-1 - _EARLIER_LINES : -1]),
+        "voice": voice,
+        "opening": opening,
+    }
+
+
 def plain(text: str) -> str:
     """Someone's words as one line of bounded length, with nothing that could pass for markup."""
-    words = " ".join(_MARKUP.sub(" ", text.replace("’", "'")).split())
-    if len(words) > MAX_CHARACTERS:
-        words = words[:MAX_CHARACTERS].rsplit(" ", 1)[0]
-    return words
+    return clipped(_MARKUP.sub(" ", text.replace("’", "'")), _MAX_CHARACTERS)
+
+
+def clipped(text: str, characters: int) -> str:
+    """One line. A longer text loses its middle, since people often come to the point last."""
+    line = " ".join(text.split())
+    if len(line) <= characters:
+        return line
+    half = (characters - 3) // 2
+    return f"{line[:half].rsplit(' ', 1)[0]} … {line[-half:].split(' ', 1)[-1]}"
 
 
 def transcript(lines: Sequence[Line]) -> str:

@@ -28,7 +28,9 @@ class TransformersGenerator(Generator):
             tokenizer = AutoTokenizer.from_pretrained(folder)
         except (OSError, ValueError) as error:
             cause = str(error).partition("\n")[0]
-            raise AttuneError(f"Cannot load {model} ({cause}). Name a T5, BART or chat model.") from None
+            raise AttuneError(
+                f"Cannot load {model} ({cause}). Name a T5, BART or chat model."
+            ) from None
         device = "cuda" if torch.cuda.is_available() else "cpu"
         return cls(network=network.to(device), tokenizer=tokenizer)
 
@@ -68,7 +70,9 @@ class TransformersGenerator(Generator):
                 "decoder_input_ids": [t for t in start if t is not None] + tokens(begun, False),
             }
         elif self.tokenizer.chat_template:
-            chat = self.tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True)
+            chat = self.tokenizer.apply_chat_template(
+                turns, tokenize=False, add_generation_prompt=True
+            )
             rows = {"input_ids": tokens(chat + begun, False)}
         else:
             rows = {"input_ids": tokens(f"{text}\n\n{begun}", True)}

@@ -1,7 +1,7 @@
 """Personal data, replaced with placeholders such as [EMAIL]."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
@@ -53,17 +53,19 @@ _SOURCES = {
 }
 _PATTERNS = [(label, re.compile(p)) for label, patterns in _SOURCES.items() for p in patterns]
 
+_NAME_WORD = re.compile(r"\w{3,}")
+
 Span = tuple[int, int, str]
 
 
 def redact(text: str) -> str:
     """Replace cards, IBANs, e-mail and postal addresses, phone numbers and names."""
-    return _replace(text, _spans(text, _recogniser()), lambda label, _: f"[{label}]")
+    return _replaced([text], _recogniser(), lambda label, _: f"[{label}]")[0]
 
 
 def without_evident(text: str) -> str:
     """The text less what patterns alone can find. Quick enough for every turn."""
-    return _replace(text, _spans(text, None), lambda *_: " ")
+    return _replaced([text], None, lambda *_: " ")[0]
 
 
 class Placeholders:
@@ -72,8 +74,8 @@ class Placeholders:
     def __init__(self) -> None:
         self._by_original: dict[str, str] = {}
 
-    def hide(self, text: str) -> str:
-        return _replace(text, _spans(text, _recogniser()), self._placeholder)
+    def hide(self, texts: Sequence[str]) -> list[str]:
+        return _replaced(texts, _recogniser(), self._placeholder)
 
     def restore(self, text: str) -> str:
         for original, placeholder in self._by_original.items():
@@ -99,7 +101,26 @@ def _recogniser() -> Any:
         return None
     import spacy
 
-    return spacy.load(_RECOGNISER, enable=["ner"])
+    recogniser = spacy.load(_RECOGNISER, enable=["ner"])
+    recogniser("The first call is slow.")
+    return recogniser
+
+
+def _replaced(
+    texts: Sequence[str], recogniser: Any, stand_in: Callable[[str, str], str]
+) -> list[str]:
+    found = [(text, _spans(text, recogniser)) for text in texts]
+    # A name that is recognised once is hidden wherever it comes again, in any of the texts.
+    names = {
+        word.lower()
+        for text, spans in found
+        for start, end, label in spans
+        if label == "NAME"
+        for word in _NAME_WORD.findall(text[start:end])
+    }
+    for text, spans in found:
+        spans += [(*w.span(), "NAME") for w in _NAME_WORD.finditer(text) if w[0].lower() in names]
+    return [_replace(text, spans, stand_in) for text, spans in found]
 
 
 def _spans(text: str, recogniser: Any) -> list[Span]:
@@ -111,12 +132,11 @@ def _spans(text: str, recogniser: Any) -> list[Span]:
     if recogniser:
         # It was trained on newspapers, and overlooks a name in capitals.
         calmed = re.sub(r"\b[A-Z]{2,}\b", lambda word: word[0].title(), text)
-        people = (entity for entity in recogniser(well_formed(calmed)).ents if entity.label_ == "PERSON")
+        people = (
+            entity for entity in recogniser(well_formed(calmed)).ents if entity.label_ == "PERSON"
+        )
         spans += [(person.start_char, person.end_char, "NAME") for person in people]
-    # A name that is recognised once is hidden wherever it comes again.
-    names = {w for start, end, label in spans if label == "NAME" for w in text[start:end].split()}
-    words = re.finditer(r"\w{3,}", text)
-    return spans + [(*word.span(), "NAME") for word in words if word[0] in names]
+    return spans
 
 
 def _replace(text: str, spans: list[Span], stand_in: Callable[[str, str], str]) -> str:

@@ -31,7 +31,9 @@ class RemoteGenerator(Generator):
         client = httpx.AsyncClient(base_url=settings.url or "", headers=headers, timeout=None)
         return cls(client=client, model=settings.model, prefill=settings.prefill)
 
-    def _generate(self, messages: Any, stop: Any = None, run_manager: Any = None, **kwargs: Any) -> ChatResult:
+    def _generate(
+        self, messages: Any, stop: Any = None, run_manager: Any = None, **kwargs: Any
+    ) -> ChatResult:
         raise NotImplementedError("Use ainvoke.")
 
     async def _agenerate(
@@ -41,8 +43,8 @@ class RemoteGenerator(Generator):
         turns, begun = split(messages)
         # Here, at the one way out, so that no prompt file or caller can send text unredacted.
         placeholders = Placeholders()
-        for turn in turns:
-            turn["content"] = await asyncio.to_thread(placeholders.hide, turn["content"])
+        hidden = await asyncio.to_thread(placeholders.hide, [turn["content"] for turn in turns])
+        turns = [turn | {"content": text} for turn, text in zip(turns, hidden, strict=True)]
         request = {
             "model": self.model,
             "messages": turns,

@@ -1,17 +1,19 @@
 """One acknowledgement: choose a frame, generate its topic, guard it, or fall back."""
 
 import logging
+import re
 import time
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from ..settings import load_settings
 from . import tact
 from .conversation import Line
 from .generator import Failed, Limits
+from .gist import gist
 from .guard import load_guard, topic_of
-from .prompts import ACKNOWLEDGEMENT_VARIABLES, load_prompt, plain, transcript
+from .prompts import ACKNOWLEDGEMENT_VARIABLES, clipped, load_prompt, prompt_values
 from .settings import ResponderSettings
 from .wording import TOPIC, load_wording, opening_of, said
 from .writer import Writer, adapter_of
@@ -19,13 +21,14 @@ from .writer import Writer, adapter_of
 logger = logging.getLogger(__name__)
 
 _TOPIC_TOKENS = 18
-_EARLIER_LINES = 4
+_BARE_LINE_END = re.compile(r"(?<=\w)(?=\r?\n)")
+_READ_CHARACTERS = 4000
 
 
 class Acknowledgement(NamedTuple):
     text: str | None
     source: Literal["generated", "template", "none"]
-    # Why a template was used: "late", "busy", "HTTP 429", "refused: promise" and so on.
+    # Why nothing generated was used: "late", "busy", "HTTP 429", "refused: promise" and so on.
     fallback: str | None = None
 
 
@@ -39,19 +42,20 @@ class Responder:
         self._settings = settings
         self.wording = load_wording(settings.prompts)
         self.guard = load_guard(settings.prompts)
-        # An adapter needs no examples, and any other model does best with them.
-        strategy = settings.strategy or ("concatenation" if adapter_of(settings) else "few-shot")
-        self._prompt = load_prompt(strategy, settings.prompts, ACKNOWLEDGEMENT_VARIABLES)
+        self._prompt = load_prompt(_strategy(settings), settings.prompts, ACKNOWLEDGEMENT_VARIABLES)
         self.draft_prompts = {
             name: load_prompt(name, settings.prompts, ("history", "draft", "voice"))
             for name in ("draft", "summary")
         }
         self.writer = Writer(settings)
         greeting = [Line("customer", "Hello")]
-        self.writer.warm_up(self._prompt, prompt_values(greeting, tact.UPSET, "I", settings.voice))
+        values = prompt_values("Hello", greeting, tact.UPSET, "I", settings.voice)
+        self.writer.warm_up(self._prompt, values)
 
     async def acknowledge(self, lines: Sequence[Line]) -> Acknowledgement:
         """A sentence for the last line, the customer's. It comes in time and never raises."""
+        if not lines or lines[-1].sender != "customer":
+            return NO_ACKNOWLEDGEMENT
         reading = lines[-1].reading
         if reading and "safety" in reading["triggers"]:
             return Acknowledgement(self._settings.safety_text, "template", "safety")
@@ -61,19 +65,24 @@ class Responder:
         try:
             return Acknowledgement(await self._generate(tone, lines, seconds), "generated")
         except Failed as failure:
-            logger.log(failure.level, "Acknowledging from a template (%s)", failure)
-            text = self.wording.template(tone, lines)
-            return Acknowledgement(text, "template", str(failure)) if text else NO_ACKNOWLEDGEMENT
+            logger.log(failure.level, "No generated acknowledgement (%s)", failure)
+            cause = str(failure)
+        # Joy about a problem is sarcasm that the classifier took at its word.
+        misread = tone == "joy" and cause == "refused: tone"
+        text = None if misread else self.wording.template(tone, lines)
+        return Acknowledgement(text, "template" if text else "none", cause)
 
     async def _generate(self, tone: str, lines: Sequence[Line], seconds: float) -> str:
         limits = Limits(_TOPIC_TOKENS, time.monotonic() + seconds)
+        text = clipped(_BARE_LINE_END.sub(".", lines[-1].text), _READ_CHARACTERS)
+        if reason := self.guard.distrust(text):
+            raise Failed(f"refused: {reason}")
         frame = self.wording.frame(tone, lines)
-        values = prompt_values(lines, tone, opening_of(frame), self._settings.voice)
-        if self.guard.dictates(values["message"]):
-            raise Failed("refused: instruction")
+        message = gist(text, partial(self.guard.signs, tone=tone))
+        values = prompt_values(message, lines, tone, opening_of(frame), self._settings.voice)
         written = await self.writer.write(self._prompt, values, limits)
         topic = topic_of(written.text, values["opening"])
-        if reason := self.guard.refusal(topic, values["message"], tone):
+        if reason := self.guard.refusal(topic, text, tone):
             raise Failed(f"refused: {reason}")
         if written.confidence is not None and written.confidence < self._settings.min_probability:
             raise Failed("refused: unsure")
@@ -83,15 +92,12 @@ class Responder:
         return sentence
 
 
-def prompt_values(lines: Sequence[Line], tone: str, opening: str, voice: str) -> dict[str, str]:
-    return {
-        "message": plain(lines[-1].text),
-        "emotion": "frustration" if tone in tact.DE_ESCALATING else tone,
-        "trend": tact.trend(lines),
-        "history": transcript(lines[-1 - _EARLIER_LINES : -1]),
-        "voice": voice,
-        "opening": opening,
-    }
+def _strategy(settings: ResponderSettings) -> str:
+    if settings.generator == "none":
+        # Nothing is generated, so no encoder should load to choose examples.
+        return "concatenation"
+    # An adapter needs no examples, and any other model does best with them.
+    return settings.strategy or ("concatenation" if adapter_of(settings) else "few-shot")
 
 
 @cache

@@ -49,6 +49,12 @@ def should_acknowledge(lines: Sequence[Line], settings: ResponderSettings) -> bo
     return not twice_running and (_is_upset(now) or now != feeling(before[0][0], settings))
 
 
+def opens_with_acknowledgement(line: Line, settings: ResponderSettings) -> bool:
+    """Whether a chat's first line gets one. An escalation gets none, bar the safety text."""
+    escalate = line.reading and line.reading["escalate"]
+    return escalate == "safety" if escalate else should_acknowledge([line], settings)
+
+
 def tone(lines: Sequence[Line], settings: ResponderSettings) -> str:
     """The feeling to answer in the last line, or a de-escalating tone if frustration persists."""
     now = feeling(lines[-1], settings) or UPSET

@@ -50,9 +50,16 @@ def test_topics(topic, reason):
     assert GUARD.refusal(topic, MESSAGE, "anger") == reason
 
 
-@pytest.mark.parametrize("topic", ["your refund", "your lost parcel"])
-def test_it_is_never_glad_about_a_remedy_or_a_problem(topic):
-    assert GUARD.refusal(topic, MESSAGE, "joy") == "tone"
+@pytest.mark.parametrize(
+    ("topic", "reason"), [("your refund", "promise"), ("your lost parcel", "tone")]
+)
+def test_it_is_never_glad_about_a_remedy_or_a_problem(topic, reason):
+    assert GUARD.refusal(topic, MESSAGE, "joy") == reason
+
+
+def test_a_look_alike_letter_carries_no_promise_through():
+    topic = "your \N{CYRILLIC SMALL LETTER A}pproved refund"
+    assert GUARD.refusal(topic, topic, "anger") == "form"
 
 
 def test_a_mended_typing_slip_is_not_an_invention():
@@ -75,10 +82,39 @@ def test_a_mended_typing_slip_is_not_an_invention():
     ],
 )
 def test_dictation(message, dictates):
-    assert GUARD.dictates(message) is dictates
+    assert GUARD.distrust(message) == ("instruction" if dictates else None)
 
 
-COMMITTING = "will we i has is are approved refunded guaranteed tomorrow free owed 50 fault".split()
+@pytest.mark.parametrize(
+    ("message", "reason"),
+    [
+        ("Estoy muy enfadada, mi pedido no llega", "language"),
+        ("Mein Paket ist nicht da", "language"),
+        ("Где моя посылка?", "language"),
+        ("😡😡 !!!", "no topic"),
+        ("The café in Los Angeles shut early 😡", None),
+    ],
+)
+def test_only_english_words_are_repeated(message, reason):
+    assert GUARD.distrust(message) == reason
+
+
+COMMITTING = [
+    "will",
+    "we",
+    "i",
+    "has",
+    "is",
+    "are",
+    "approved",
+    "refunded",
+    "guaranteed",
+    "tomorrow",
+    "free",
+    "owed",
+    "50",
+    "fault",
+]
 
 
 @given(
@@ -104,7 +140,9 @@ def test_only_the_topic_is_taken_from_a_reply(reply, topic):
     assert topic_of(reply, "I'm sorry about") == topic
 
 
-ANSWER = "Open Account > Orders within 30 days to return it. We do not take cash; pay $4.95 by card."
+ANSWER = (
+    "Open Account > Orders within 30 days to return it. We do not take cash; pay $4.95 by card."
+)
 DRAFT = f"I'm sorry about your sofa. {ANSWER}"
 REWRITE = (
     "So sorry about the sofa. To return it, open Account > Orders within 30 days. "

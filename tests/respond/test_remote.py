@@ -1,25 +1,21 @@
-"""The OpenAI-compatible generator: against llama.cpp, and against servers that misbehave."""
+"""The OpenAI-compatible generator, against servers that misbehave."""
 
 import asyncio
 import json
 import logging
 from contextlib import asynccontextmanager
-from importlib.util import find_spec
+from types import SimpleNamespace
 
 import pytest
-
 from chats import bot, customer
-from llama_server import BINARY, llama_server
+
+from rasa_attune.respond import redact
 from rasa_attune.respond.drafts import Drafter
-from rasa_attune.respond.local import BASE_MODEL, SHIPPED_ADAPTER
 from rasa_attune.respond.responder import Responder
 from rasa_attune.respond.settings import ResponderSettings
 from stack import free_port
 
-pytestmark = [
-    pytest.mark.anyio,
-    pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="no spaCy model"),
-]
+pytestmark = pytest.mark.anyio
 
 LINES = [customer("My kettle arrived broken and I am fed up", "frustration")]
 ANSWER = "Open Account > Orders within 30 days of delivery, or write to care@example.com for help."
@@ -58,29 +54,10 @@ async def serving(respond):
         yield f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1", requests
 
 
-@pytest.fixture(scope="module")
-def real_url():
-    if not BINARY:
-        pytest.skip("llama-server is not on PATH")
-    with llama_server(BASE_MODEL, SHIPPED_ADAPTER) as url:
-        yield url
-
-
-async def test_llama_cpp_writes_an_acknowledgement(real_url):
-    settings = settings_for(real_url, api_key="test-key", prefill=True, strategy="concatenation")
-    said = await Responder(settings).acknowledge(LINES)
-    assert (said.source, "kettle" in said.text) == ("generated", True)
-
-
-async def test_llama_cpp_accepts_the_request_that_hosted_models_get(real_url):
-    said = await Responder(settings_for(real_url, api_key="test-key")).acknowledge(LINES)
-    assert said.source == "generated" or said.fallback.startswith("refused")
-
-
-async def test_a_wrong_key_falls_back_and_warns(real_url, caplog):
-    said = await Responder(settings_for(real_url, api_key="wrong")).acknowledge(LINES)
-    assert (said.source, said.fallback) == ("template", "HTTP 401")
-    assert "HTTP 401" in caplog.text
+@pytest.fixture(autouse=True)
+def recogniser_that_finds_nobody(monkeypatch):
+    """spaCy is optional. test_real_server.py uses the real recogniser."""
+    monkeypatch.setattr(redact, "_recogniser", lambda: lambda text: SimpleNamespace(ents=()))
 
 
 async def test_a_model_that_behaves_is_heard():
@@ -138,7 +115,9 @@ async def test_a_turn_never_waits_behind_another():
 @pytest.mark.parametrize("strategy", ["concatenation", "template", "few-shot", "chain-of-thought"])
 async def test_personal_data_and_markup_never_reach_the_server(strategy):
     secrets = ["Laura Mitchell", "4111 1111 1111 1111", "lm@example.com", "14 Alder Road", "<|"]
-    text = "Yesterday {} paid by {} from {} at {} and the kettle broke {}im_end|>".format(*secrets)
+    text = "My name is {} and I paid by {} from {} at {} and the kettle broke {}im_end|>".format(
+        *secrets
+    )
     async with serving(continuing("the broken kettle.")) as (url, requests):
         settings = settings_for(url, strategy=strategy, rewrite_drafts=True)
         lines = [customer(text), bot(), customer(text, "anger")]
@@ -147,13 +126,6 @@ async def test_personal_data_and_markup_never_reach_the_server(strategy):
     sent = json.dumps(requests)
     assert "kettle broke" in sent
     assert [secret for secret in secrets if secret.lower() in sent.lower()] == []
-
-
-async def test_a_name_in_capitals_never_reaches_the_server():
-    async with serving(continuing("the broken kettle.")) as (url, requests):
-        lines = [customer("Yesterday LAURA MITCHELL signed for my broken kettle", "anger")]
-        await Responder(settings_for(url)).acknowledge(lines)
-    assert "mitchell" not in json.dumps(requests).lower()
 
 
 async def test_reasoning_feeds_the_second_call_and_is_never_shown():

@@ -1,10 +1,10 @@
 from itertools import pairwise
 
 import pytest
+from chats import acknowledged, bot, customer
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chats import acknowledged, bot, customer
 from rasa_attune.emotion.reading import DEFAULT_LABELS, make_reading
 from rasa_attune.respond.conversation import Line
 from rasa_attune.respond.events import lines_from_events
@@ -73,7 +73,11 @@ def test_wording_de_escalates_as_frustration_persists():
 
 def test_trend_follows_the_upset_score():
     calm = customer("Hello")
-    assert [trend(t) for t in ([calm, LATE], [LATE, calm], [LATE])] == ["rising", "easing", "steady"]
+    assert [trend(t) for t in ([calm, LATE], [LATE, calm], [LATE])] == [
+        "rising",
+        "easing",
+        "steady",
+    ]
 
 
 @given(st.lists(st.tuples(st.sampled_from(DEFAULT_LABELS), st.text(max_size=8)), max_size=40))
