@@ -21,7 +21,6 @@ from rasa_attune.escalation import transcript, turns
 from rasa_attune.escalation.schema import messages
 from rasa_attune.escalation.store import Record, Store, Transaction
 
-from .tracker import LISTEN_ONLY
 from .tracker_store import CareTrackerStore
 
 logger = logging.getLogger(__name__)
@@ -70,11 +69,10 @@ class DeskChannel(InputChannel):
             if not sender or not (after is None or (after.isdecimal() and len(after) < 10)):
                 return response.json({"detail": "Give `sender`, and `after` as a number."}, 422)
 
-            async def fetched(care: CareTrackerStore) -> dict[str, Any]:
-                found = await care.database.write(turns.fetch, sender, after and int(after))
-                return {"messages": [transcript.public(message) for message in found]}
-
-            return await _answer(request, False, fetched)
+            agent, number = request.app.ctx.agent, None if after is None else int(after)
+            return await _answer(
+                request, False, lambda care: _fetch(agent, care.database, sender, number)
+            )
 
         return routes
 
@@ -83,19 +81,20 @@ class DeskChannel(InputChannel):
         # Rasa's lock is polled, so callers in this process queue on a quicker one first.
         async with self._serving.setdefault(chat_id, asyncio.Lock()):
             while True:
-                async with agent.lock_store.lock(chat_id, wait_time_in_seconds=0.05):
-                    message = await store.read(turns.next_to_do, chat_id)
+                async with _between_turns(agent, chat_id):
+                    message = await store.read(transcript.next_to_do, chat_id)
                     if message is None:
                         return
                     if message.todo == transcript.PUSH:
                         await _push(app.ctx.input_channels, store, message)
                     elif message.seq != tried:
                         tried = message.seq
-                        await _run_turn(agent, store, message, message.todo == transcript.LISTEN)
+                        await _run_turn(agent, store, message)
                     else:
                         # The turn failed. Read the message without running any action, so that
                         # it can still escalate, and then stop it from blocking the chat.
-                        await _run_turn(agent, store, message, listen_only=True)
+                        await store.write(turns.stop_answering, message)
+                        await _run_turn(agent, store, message)
                         await store.write(turns.give_up, message)
 
 
@@ -123,7 +122,20 @@ async def _nothing(care: CareTrackerStore) -> None:
     return None
 
 
-async def _run_turn(agent: Agent, store: Store, message: Record, listen_only: bool) -> None:
+def _between_turns(agent: Agent, chat_id: str) -> Any:
+    return agent.lock_store.lock(chat_id, wait_time_in_seconds=0.05)
+
+
+async def _fetch(agent: Agent, store: Store, sender: str, after: int | None) -> dict[str, Any]:
+    # Most polls find nothing, and must not hold up a turn.
+    if found := await store.read(turns.fetchable, sender, after):
+        # A turn in progress is about to relay the same messages.
+        async with _between_turns(agent, sender):
+            found = await store.write(turns.fetch, sender, after)
+    return {"messages": [transcript.public(message) for message in found]}
+
+
+async def _run_turn(agent: Agent, store: Store, message: Record) -> None:
     # Rasa reads a leading slash as an intent with slots, which only a button may send.
     typed = "／" + message.text[1:] if message.text.startswith("/") else message.text
     turn = UserMessage(
@@ -131,7 +143,6 @@ async def _run_turn(agent: Agent, store: Store, message: Record, listen_only: bo
         sender_id=message.chat_id,
         input_channel=transcript.DESK,
         message_id=message.id,
-        metadata={LISTEN_ONLY: True} if listen_only else None,
     )
     try:
         handled = agent.processor.handle_message(turn)  # type: ignore[union-attr]

@@ -26,7 +26,6 @@ from rasa_attune.escalation.turns import Exchange, Outset, Reply
 from rasa_attune.settings import Settings
 
 ACKNOWLEDGE, ESCALATE = "action_acknowledge", "action_escalate"
-LISTEN_ONLY = "attune_listen_only"
 _LISTEN = constants.ACTION_LISTEN_NAME
 _FALLBACKS = (constants.ACTION_DEFAULT_FALLBACK_NAME, constants.ACTION_TWO_STAGE_FALLBACK_NAME)
 
@@ -48,7 +47,7 @@ class CareTracker(DialogueStateTracker):
         outset: Outset | None,
         actions_answer: bool,
     ) -> None:
-        """`outset` is None when the database could not be read."""
+        """`outset` is None when the turn must not run: it gets an apology, and is not saved."""
         super().__init__(sender_id, domain.slots)
         for event in history:
             super().update(event)
@@ -62,13 +61,15 @@ class CareTracker(DialogueStateTracker):
         self._just_ran: ActionExecuted | None = None
         self._held: list[Event] = []
         self._relayed: list[int] = []
-        self._resumed = self._fell_back = self._asked_for_person = False
+        self._resumed = self._fell_back = self._asked_for_person = self._action_lost = False
 
     def update(self, event: Event, domain: Domain | None = None) -> None:
         if isinstance(event, UserUttered):
             if self.settings.escalation.mask_cards:
                 mask_message(event)
             if self.message is None:
+                if self.outset and not self.outset.admits(event.message_id):
+                    self.outset = None
                 self._return_to_form()
                 self.message = event
         super().update(event, domain)
@@ -93,14 +94,15 @@ class CareTracker(DialogueStateTracker):
                 message.intent_name,
                 message.parse_data.get("emotion"),  # type: ignore[arg-type]
                 fills_form=filled and self.active_loop_name in self.domain.form_names,
-                listen_only=LISTEN_ONLY in message.metadata,
+                listen_only=bool(self.outset and self.outset.listen_only),
             )
         return self.heard
 
     def exchange(self, stored_here: bool) -> Exchange:
         """What this turn adds to the transcript."""
         message = self.message
-        if message is not None and message.metadata.get(constants.IS_EXTERNAL):
+        # A customer can send any metadata, but not a message without an id.
+        if message and message.message_id is None and message.metadata.get(constants.IS_EXTERNAL):
             message = None
         slots = {
             name: value
@@ -136,13 +138,16 @@ class CareTracker(DialogueStateTracker):
             return [e for e in events if not (silent and isinstance(e, BotUttered))]
 
         if name == ACKNOWLEDGE and action.policy == "CarePolicy":
-            self._held = events
+            # A copy, because the caller overwrites that list.
+            self._held = list(events)
             return [ActionReverted()]
         # RulePolicy is less than sure only when it predicts its fallback.
         if name in _FALLBACKS or (action.policy == "RulePolicy" and action.confidence != 1):
             self._fell_back, self._held = True, []
         if name == ESCALATE and decision.bot_answers:
             self._asked_for_person, self._held = True, []
+        elif name in self.domain.user_actions and not (events or self.actions_answer):
+            self._action_lost = True
         if any(isinstance(event, BotUttered) for event in events):
             events, self._held = [*self._held, *events], []
         if name == _LISTEN:
@@ -163,7 +168,10 @@ class CareTracker(DialogueStateTracker):
                 outset.standing, decision, turn, self._asked_for_person, self.settings
             )
         said = {reply.text for reply in replies}
-        return [_notice(text) for text in decision.notices if text not in said]
+        notices = decision.notices
+        if self._action_lost and not (said or notices):
+            notices = [self.settings.escalation.notices.failed]
+        return [_notice(text) for text in notices if text not in said]
 
     def _replies(self) -> list[Reply]:
         return [

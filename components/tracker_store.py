@@ -63,7 +63,7 @@ class CareTrackerStore(TrackerStore):
             and type(self._own) is rasa_stores.InMemoryTrackerStore
         ):
             raise InvalidConfigException(f"Cannot load the tracker store {store['type']}.")
-        self._actions = ActionServer(self.database.settings.actions_url)
+        self._actions = ActionServer()
 
     async def retrieve(self, sender_id: str) -> CareTracker:
         return await self._retrieve(sender_id, whole=False)

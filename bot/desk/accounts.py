@@ -1,8 +1,8 @@
 """Staff accounts: passwords, sessions and API tokens."""
 
-import hashlib
 import re
 import secrets
+import threading
 from functools import cache
 
 import sqlalchemy as sa
@@ -16,6 +16,7 @@ from ..escalation.schema import staff, tokens
 from ..escalation.store import Record, Store, Transaction
 from ..settings import Settings
 from . import limits
+from .limits import digest
 
 SESSION, API = "session", "api"
 DEFAULT_CAPACITY, MAX_CAPACITY = 3, 20
@@ -24,6 +25,8 @@ _NAME = re.compile(r"\w(?:[\w.@+' -]{0,62}\w)?")
 # An office shares one address.
 _NAMES_FOR_AN_ADDRESS = 5
 _hasher = PasswordHasher()
+# Each check takes 64 MB and a core, and anyone may ask for one.
+_checking = threading.Semaphore(2)
 
 
 def first_supervisor(settings: Settings) -> tuple[str, str] | None:
@@ -103,14 +106,15 @@ def set_password(
 def password_matches(store: Store, name: str, password: str, address: str) -> bool:
     """Check a password, within the limits on failed tries for the name and for the address."""
     limit = store.settings.desk.sign_ins_per_minute
-    subjects = {f"name:{digest(name)}": limit, f"from:{address}": limit * _NAMES_FOR_AN_ADDRESS}
+    subjects = {f"name:{name}": limit, f"from:{address}": limit * _NAMES_FOR_AN_ADDRESS}
     # Counted before the slow check, so that tries sent all at once do not slip under the limit.
     with store.writing() as tx:
         for subject, allowance in subjects.items():
             limits.spend(tx, subject, allowance, "sign-in attempts")
         hashed = tx.value(sa.select(staff.c.password_hash).where(staff.c.name == name))
     try:
-        _hasher.verify(hashed or _decoy(), _bytes(password))
+        with _checking:
+            _hasher.verify(hashed or _decoy(), _bytes(password))
     except VerificationError:
         if hashed:
             with store.writing() as tx:
@@ -163,10 +167,6 @@ def set_presence(store: Store, name: str, presence: str) -> None:
     if presence == roster.OFFLINE:
         upkeep.release_abandoned(store, name)
     upkeep.follow_availability(store)
-
-
-def digest(token: str) -> str:
-    return hashlib.sha256(_bytes(token)).hexdigest()
 
 
 def _bytes(text: str) -> bytes:

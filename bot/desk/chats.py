@@ -5,26 +5,17 @@ import secrets
 from typing import Any
 
 import jwt
-import sqlalchemy as sa
 
 from ..escalation import queue, transcript
 from ..escalation.decision import ACTIVE, BOT_ANSWERS, ENDED, QUEUED, WAITING
-from ..escalation.errors import Conflict, Invalid, NotSignedIn, TooFast, TooLarge
+from ..escalation.errors import Conflict, Invalid, NotSignedIn, TooLarge
 from ..escalation.schema import messages
 from ..escalation.store import Record, Transaction
 from . import limits
-from .accounts import digest
+from .limits import digest
 
 TYPING_SECONDS = 5
 _BUTTONS_LAST_MESSAGES = 100
-
-_SENT_BEFORE = (
-    sa.select(messages.c.at)
-    .where(messages.c.chat_id == sa.bindparam("chat"), messages.c.sender == "customer")
-    .order_by(messages.c.seq.desc())
-    .limit(1)
-    .offset(sa.bindparam("skip"))
-)
 
 
 def start(tx: Transaction, signed_customer: str | None, address: str) -> dict[str, str]:
@@ -64,10 +55,7 @@ def accept(
     state = queue.state(tx, chat, escalation)
     if state == ENDED:
         raise Conflict("This chat has ended. Start a new one.")
-    limit = tx.settings.desk.messages_per_minute
-    allowance_began = tx.value(_SENT_BEFORE, chat=chat_id, skip=limit - 1)
-    if allowance_began and tx.now < allowance_began + limits.WINDOW_SECONDS:
-        raise TooFast("Too many messages. Wait a minute.")
+    limits.spend(tx, f"messages:{chat_id}", tx.settings.desk.messages_per_minute, "messages")
     extras = None
     if payload is not None:
         text, extras = _button_title(tx, chat_id, payload), {"payload": payload}
@@ -98,7 +86,7 @@ def view(tx: Transaction, chat_id: str, token: str, after: int) -> tuple[dict[st
     typing = None
     if state == ACTIVE and tx.now < chat.agent_typed_at + TYPING_SECONDS:
         typing = "agent"
-    elif tx.one(transcript.OF_CHAT.where(messages.c.todo == transcript.ANSWER), chat=chat_id):
+    elif (awaited := transcript.next_to_do(tx, chat_id)) and awaited.todo == transcript.ANSWER:
         typing = "bot"
     position, contact_wanted = None, False
     if escalation and state in (QUEUED, WAITING):
@@ -150,7 +138,7 @@ def _customer(tx: Transaction, signed: str) -> dict[str, Any]:
         raise NotSignedIn("Signed customer ids need desk.customer_secret in attune.yml.")
     try:
         claims = jwt.decode(signed, secret, ["HS256"], options={"require": ["sub", "exp"]})
-    except (jwt.InvalidTokenError, UnicodeError):
+    except (jwt.InvalidTokenError, UnicodeError, RecursionError):
         raise NotSignedIn("The signed customer id is wrong or has expired.") from None
     if not 0 < len(claims["sub"]) <= 255:
         raise Invalid("A customer id has 1 to 255 characters.")

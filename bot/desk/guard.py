@@ -34,6 +34,10 @@ class Guard:
             refusal = Json({"detail": "Other sites may not call this API from a browser."}, 403)
             return await refusal(scope, receive, send_guarded)
 
+        # The static files' lookup would raise on it.
+        if "\0" in scope["path"]:
+            return await Json({"detail": "Not Found"}, 404)(scope, receive, send_guarded)
+
         body, more = b"", True
         while more:
             message = await receive()

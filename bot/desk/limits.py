@@ -1,5 +1,7 @@
 """Limits on how often something may be tried, shared by every desk process."""
 
+import hashlib
+
 import sqlalchemy as sa
 
 from ..escalation.errors import TooFast
@@ -9,8 +11,14 @@ from ..escalation.store import Transaction
 WINDOW_SECONDS = 60
 
 
+def digest(secret: str) -> str:
+    """What is stored in place of a token, and of an address or id that a limit counts."""
+    return hashlib.sha256(secret.encode(errors="surrogatepass")).hexdigest()
+
+
 def spend(tx: Transaction, subject: str, limit: int, what: str) -> None:
     """Count one try against the subject's allowance for this minute."""
+    subject = digest(subject)
     tx.add_if_new(attempts, subject=subject, since=tx.now, used=0)
     fresh = attempts.c.since <= tx.now - WINDOW_SECONDS
     counted = attempts.update().where(
@@ -25,7 +33,8 @@ def spend(tx: Transaction, subject: str, limit: int, what: str) -> None:
 
 
 def refund(tx: Transaction, subject: str) -> None:
-    tx.run(attempts.update().where(attempts.c.subject == subject).values(used=attempts.c.used - 1))
+    counted = attempts.update().where(attempts.c.subject == digest(subject))
+    tx.run(counted.values(used=attempts.c.used - 1))
 
 
 def forget_old(tx: Transaction) -> None:

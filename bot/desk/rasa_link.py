@@ -20,6 +20,8 @@ class RasaLink:
             headers={"Authorization": f"Bearer {settings.key(KEY_PURPOSE)}"},
             # Long enough for Rasa to give up on a turn and say so itself.
             timeout=settings.desk.turn_seconds + 5,
+            # Rasa closes an idle connection after five seconds, perhaps just as it is reused.
+            limits=httpx.Limits(max_connections=100, keepalive_expiry=2),
             trust_env=False,
         )
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +12,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ..escalation.schema import chats, escalations, log, messages
+from ..escalation.cards import MASK
+from ..escalation.schema import Text, chats, escalations, log, messages
 from ..escalation.store import Record, Store, Transaction
 from ..respond.redact import redact
 
@@ -69,10 +71,10 @@ def statistics_for(tx: Transaction, days: int) -> dict[str, Any]:
 def log_query(words: str, kind: str | None, chat_id: str | None) -> Any:
     """The log's entries that hold every word."""
     query = sa.select(log)
-    searched = (log.c.action, log.c.actor, log.c.chat_id, log.c.model, log.c.detail)
+    columns = (log.c.action, log.c.actor, log.c.chat_id, log.c.model, log.c.detail)
+    searched = [sa.func.lower(column, type_=Text) for column in columns]
     for word in words.lower().split():
-        found = (sa.func.lower(column).contains(word, autoescape=True) for column in searched)
-        query = query.where(sa.or_(*found))
+        query = query.where(sa.or_(*(text.contains(word, autoescape=True) for text in searched)))
     if kind:
         query = query.where(log.c.kind == kind)
     return query.where(log.c.chat_id == chat_id) if chat_id else query
@@ -105,13 +107,22 @@ def as_csv(store: Store, query: Any) -> Iterator[str]:
 
 
 def corrections(tx: Transaction) -> list[Record]:
-    query = sa.select(messages.c.text, messages.c.correction)
-    return tx.all(query.where(messages.c.correction.is_not(None)).order_by(messages.c.at))
+    query = sa.select(messages.c.text, messages.c.correction, chats.c.customer_name).join(chats)
+    corrected = query.where(messages.c.correction.is_not(None), messages.c.text != "")
+    return tx.all(corrected.order_by(messages.c.at))
 
 
 def as_training_lines(corrected: Iterable[Record]) -> str:
     """Corrections, with personal data removed, as `rasa train` reads them from data/emotion/."""
-    return "".join(json.dumps({"text": redact(m.text), **m.correction}) + "\n" for m in corrected)
+    return "".join(json.dumps({"text": _anonymous(m), **m.correction}) + "\n" for m in corrected)
+
+
+def _anonymous(message: Record) -> str:
+    """Also without what the desk knows to be personal, and a recogniser might miss."""
+    text = re.sub(rf"(?:{MASK}[^\w{MASK}]{{0,3}})+\d(?:\W?\d){{3}}", "[CARD]", redact(message.text))
+    for name in re.findall(r"\w{2,}", message.customer_name or ""):
+        text = re.sub(rf"(?i)(?<![\w\[]){name}\b", "[NAME]", text)
+    return text
 
 
 def _within(column: Any, start: float, size: float) -> Any:
@@ -157,7 +168,7 @@ def _cell(name: str, value: Any) -> Any:
     if value is not None and (name == "at" or name.endswith("_at")):
         return datetime.fromtimestamp(value, timezone.utc).isoformat(timespec="seconds")
     # A spreadsheet would run it as a formula.
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+    if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")):
         return f"'{value}"
     return value
 

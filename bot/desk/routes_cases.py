@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field
 from ..escalation import casework, roster
 from ..escalation.errors import Conflict
 from ..escalation.store import Record
-from . import views
+from . import answers, views
 from .chats import checked_text
 from .service import Desk
-from .web import Json, Number, Staff, TheDesk
+from .web import LARGEST_NUMBER, Json, Number, Staff, TheDesk
 
 router = APIRouter(prefix="/api/escalations", tags=["escalations"])
 
@@ -37,16 +37,17 @@ class Needless(BaseModel):
     needless: bool = True
 
 
-@router.get("")
+@router.get("", response_model=answers.Escalations)
 def list_escalations(
     me: Staff,
     desk: TheDesk,
     status: Literal["open", "closed", "all"] = "open",
-    limit: Annotated[int, Query(ge=1, le=1000)] = 200,
+    limit: Annotated[int, Query(ge=1, le=1000)] = 1000,
+    offset: Annotated[int, Query(ge=0, le=LARGEST_NUMBER)] = 0,
 ) -> Json:
     """Open ones by priority and then wait; otherwise newest first."""
     with desk.store.reading() as tx:
-        return Json({"escalations": views.escalation_list(tx, me, status, limit), "now": tx.now})
+        return Json(views.escalation_list(tx, me, status, limit, offset))
 
 
 @router.post("/next")
@@ -63,13 +64,13 @@ def claim_next(me: Staff, desk: TheDesk) -> Json:
                 casework.check_capacity(tx, roster.lock(tx, me.name))
 
 
-@router.post("/{id}/claim")
+@router.post("/{id}/claim", response_model=answers.Escalation)
 def claim(id: Number, me: Staff, desk: TheDesk) -> Json:
     """409 for a claim that lost."""
     return _act(desk, casework.claim, me, id)
 
 
-@router.post("/{id}/messages")
+@router.post("/{id}/messages", response_model=answers.Message)
 def reply(id: Number, body: StaffMessage, me: Staff, desk: TheDesk) -> Json:
     with desk.store.writing() as tx:
         return Json(views.message(casework.reply(tx, me, id, checked_text(tx, body.text), body.id)))
@@ -92,7 +93,7 @@ def transfer(id: Number, me: Staff, desk: TheDesk, body: Transfer | None = None)
         return Json(views.escalation(tx, me, id))
 
 
-@router.post("/{id}/resolve")
+@router.post("/{id}/resolve", response_model=answers.Escalation)
 def resolve(id: Number, me: Staff, desk: TheDesk, body: Resolution | None = None) -> Json:
     """Returns the chat to the bot."""
     body = body or Resolution()

@@ -51,9 +51,12 @@ async def explain_reading(
 
     def weigh() -> list[tuple[str, float]]:
         # Only this route needs the model libraries, which are slow to import.
-        from ..emotion.explain import explain
+        try:
+            from ..emotion.explain import explain
 
-        return explain(reading["model"], message.text, chosen, desk.settings.state)
+            return explain(reading["model"], message.text, chosen, desk.settings.state)
+        except ImportError:
+            raise Conflict("Explanations need rasa-attune[models] on the desk.") from None
 
     async with desk.explaining:
         words = [
@@ -92,7 +95,8 @@ def _lines(tx: Transaction, me: Record, chat_id: str) -> list[Line]:
     return [
         Line(message.sender, message.text, message.reading, bool(message.acknowledgement))
         for message in transcript.latest(tx, chat_id, views.TRANSCRIPT_MESSAGES)
-        if message.sender != "note"
+        # A message that Rasa has yet to read may be abuse, which no summary may quote.
+        if message.sender != "note" and not (message.sender == "customer" and message.todo)
     ]
 
 

@@ -7,10 +7,12 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
 from ..escalation import transcript
-from . import chats, limits
+from . import answers, chats, limits
 from .web import LARGEST_NUMBER, Address, ChatToken, Json, TheDesk, Wait
 
 router = APIRouter(prefix="/api", tags=["customer"])
+
+_CHANGES_PER_MINUTE = 10
 
 
 class NewChat(BaseModel):
@@ -40,13 +42,12 @@ async def site(desk: TheDesk) -> Json:
     return Json({name: getattr(config, name) for name in names})
 
 
-@router.post("/chats")
+@router.post("/chats", response_model=answers.Chat)
 async def start_chat(desk: TheDesk, address: Address, body: NewChat | None = None) -> Json:
-    """Gives `{id, token}`."""
     return Json(await desk.store.write(chats.start, body.customer if body else None, address))
 
 
-@router.post("/chats/{chat_id}/messages")
+@router.post("/chats/{chat_id}/messages", response_model=answers.Replies)
 async def send_message(
     chat_id: str, body: CustomerMessage, token: ChatToken, desk: TheDesk
 ) -> Json:
@@ -59,7 +60,7 @@ async def send_message(
     return Json({"messages": [transcript.public(reply) for reply in replies]})
 
 
-@router.get("/chats/{chat_id}/messages")
+@router.get("/chats/{chat_id}/messages", response_model=answers.ChatView)
 async def read_messages(
     chat_id: str,
     token: ChatToken,
@@ -97,7 +98,7 @@ def show_typing(chat_id: str, token: ChatToken, desk: TheDesk) -> Json:
 def leave_contact(chat_id: str, body: Contact, token: ChatToken, desk: TheDesk) -> Json:
     with desk.store.writing() as tx:
         chat = chats.own(tx, chat_id, token, lock=True)
-        limits.spend(tx, f"contact:{chat_id}", 5, "changes of contact details")
+        limits.spend(tx, f"contact:{chat_id}", _CHANGES_PER_MINUTE, "changes of contact details")
         chats.leave_contact(tx, chat, body.contact, body.name)
     return Json()
 
@@ -106,6 +107,7 @@ def leave_contact(chat_id: str, body: Contact, token: ChatToken, desk: TheDesk) 
 def rate(chat_id: str, body: Rating, token: ChatToken, desk: TheDesk) -> Json:
     with desk.store.writing() as tx:
         chat = chats.own(tx, chat_id, token, lock=True)
+        limits.spend(tx, f"rating:{chat_id}", _CHANGES_PER_MINUTE, "ratings")
         comment = transcript.masked(tx, body.comment)
         transcript.touch(tx, chat, rating=body.score, rating_comment=comment, rating_wanted=False)
     return Json()

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 
 import httpx
+import sqlalchemy as sa
 
 from ..errors import AttuneError
 from ..escalation import outbox, turns, upkeep
@@ -73,13 +74,16 @@ class Desk:
             task.add_done_callback(self._catching_up.discard)
 
     def keep_queue(self) -> None:
-        # While the desk or its database was down, agents could not be heard from.
-        since, self._watching_since = self._watching_since, self.store.clock()
-        upkeep.report_overdue(self.store)
-        if self.store.clock() > since + self.settings.escalation.agent_timeout_seconds:
-            upkeep.release_abandoned(self.store)
-        upkeep.follow_availability(self.store)
-        self._watching_since = since
+        patience = self.settings.escalation.agent_timeout_seconds
+        try:
+            upkeep.report_overdue(self.store)
+            # While the desk or its database was down, agents could not be heard from.
+            if self.store.clock() > self._watching_since + patience:
+                upkeep.release_abandoned(self.store)
+            upkeep.follow_availability(self.store)
+        except sa.exc.SQLAlchemyError:
+            self._watching_since = self.store.clock()
+            raise
 
     async def _clean(self) -> None:
         await self.store.write(accounts.forget_expired)

@@ -19,6 +19,7 @@ View = dict[str, Any]
 TRANSCRIPT_MESSAGES = 500
 _LIVE_SECONDS = 1800
 _PREVIEW_CHARACTERS = 160
+_READ_WITHIN_SECONDS = 5
 _OPEN = escalations.c.status.in_([QUEUED, WAITING, ACTIVE])
 
 
@@ -31,20 +32,21 @@ def message(record: Record) -> View:
     return transcript.public(record) | own
 
 
-def escalation_list(tx: Transaction, me: Record, status: str, limit: int) -> list[View]:
-    query = sa.select(escalations).limit(limit)
+def escalation_list(tx: Transaction, me: Record, status: str, limit: int, offset: int) -> View:
+    query = sa.select(escalations)
     newest = query.order_by(escalations.c.id.desc())
-    # However long the queue, the cases that agents hold stay on the list.
-    held = tx.all(query.where(escalations.c.status == ACTIVE)) if status == "open" else []
     chosen = {
         "open": query.where(roster.UNCLAIMED).order_by(*queue.IN_ORDER),
         "closed": newest.where(escalations.c.closed_at.is_not(None)),
         "all": newest,
     }
-    found = held + tx.all(chosen[status])
-    if status == "open":
+    page = tx.all(chosen[status].limit(limit + 1).offset(offset))
+    found = page[:limit]
+    # However long the queue, the cases that agents hold are on its first page.
+    if status == "open" and not offset:
+        found += tx.all(query.where(escalations.c.status == ACTIVE))
         found.sort(key=lambda record: (record.priority, record.opened_at, record.id))
-    return _escalations(tx, me, found)
+    return {"escalations": _escalations(tx, me, found), "more": len(page) > limit, "now": tx.now}
 
 
 def escalation(tx: Transaction, me: Record, id: int) -> View:
@@ -93,7 +95,7 @@ def conversation_list(tx: Transaction, customer_id: str | None) -> list[View]:
     return [
         {
             **fields(chat, "id channel risk emotion turns"),
-            **_preview(chat),
+            **_preview(tx, chat),
             "state": queue.state(tx, chat, open_.get(chat.id)),
             "customer": _customer(chat),
             "agent": open_[chat.id].agent if chat.id in open_ else None,
@@ -131,7 +133,7 @@ def _escalations(tx: Transaction, me: Record, records: Sequence[Record]) -> list
             **fields(record, "evidence intent abusive alert unanswered warned needless outcome"),
             **fields(record, "opened_at claimed_at closed_at due_at"),
             **fields(chat, "channel emotion"),
-            **_preview(chat),
+            **_preview(tx, chat),
             "customer": _customer(chat),
             "overdue": bool(record.due_at and record.due_at < tx.now),
             "for_me": roster.suits(record, me.name, members),
@@ -151,7 +153,7 @@ def _earlier(tx: Transaction, chat: Record) -> list[View]:
     return [
         {
             **fields(other, "id started_at"),
-            **_preview(other),
+            **_preview(tx, other),
             "reasons": [row.reason for row in reasons if row.chat_id == other.id],
         }
         for other in found
@@ -163,13 +165,16 @@ def _with_previews(condition: Any, *order: Any) -> Any:
     last = sa.and_(messages.c.chat_id == chats.c.id, messages.c.seq == chats.c.last_customer_seq)
     preview = sa.func.substr(messages.c.text, 1, _PREVIEW_CHARACTERS).label("preview")
     names = "id channel customer_id customer_name started_at spoken_at ended_at risk emotion turns"
-    columns = [*(chats.c[name] for name in names.split()), preview, messages.c.abusive]
+    columns = [*(chats.c[name] for name in names.split()), preview]
+    columns += [messages.c.abusive, messages.c.todo]
     joined = chats.outerjoin(messages, last)
     return sa.select(*columns).select_from(joined).where(condition).order_by(*order)
 
 
-def _preview(chat: Record) -> View:
-    return {"preview": chat.preview or "", "preview_abusive": bool(chat.abusive)}
+def _preview(tx: Transaction, chat: Record) -> View:
+    # Until Rasa has read a message, nobody knows whether to mask it as abuse.
+    unread = chat.todo and tx.now < chat.spoken_at + _READ_WITHIN_SECONDS
+    return {"preview": "" if unread else chat.preview or "", "preview_abusive": bool(chat.abusive)}
 
 
 def _customer(chat: Record) -> View | None:

@@ -4,38 +4,35 @@ import re
 from collections.abc import Iterator
 
 MASK = "•"
-_DIGITS = re.compile(r"\d+")
-_DIGIT_GROUPS = re.compile(r"\d+(?:[\s.\-\u2010-\u2015]{1,3}\d+)*")
+_DIGIT = re.compile(r"\d")
+# Enough digits for a card, with what people and copied pages put between them.
+_RUN = re.compile(r"\d(?:[\s.,/_\-\u00ad\u200b-\u2015\u2060]{0,3}\d){12,}")
 # The issuers' prefixes and lengths keep most order and tracking numbers readable.
 _ISSUED = re.compile(r"4\d{12}|3[068]\d{12}|3[47]\d{13}|[2-6]\d{15,18}")
-_SHORTEST, _LONGEST = 13, 19
+_LENGTHS = range(13, 20)
+_DOUBLED = str.maketrans("0123456789", "0246813579")
 
 
 def mask_cards(text: str) -> str:
     """Hide all but the last four digits of each card. Offsets into the text stay true."""
-    characters = list(text)
-    for places in _cards(text):
-        for place in places[:-4]:
-            characters[place] = MASK
-    return "".join(characters)
+    hidden = {place for places in _cards(text) for place in places[:-4]}
+    return "".join(MASK if i in hidden else c for i, c in enumerate(text)) if hidden else text
 
 
 def _cards(text: str) -> Iterator[list[int]]:
     """The places of each card's digits. Other numbers may stand beside it, such as its expiry."""
-    for run in _DIGIT_GROUPS.finditer(text):
-        groups = [range(*group.span()) for group in _DIGITS.finditer(text, *run.span())]
-        for first in range(len(groups)):
-            places: list[int] = []
-            for group in groups[first : first + _LONGEST]:
-                if len(places) + len(group) > _LONGEST:
-                    break
-                places += group
-                if len(places) >= _SHORTEST and _is_card([int(text[place]) for place in places]):
-                    yield list(places)
+    for run in _RUN.finditer(text):
+        places = [digit.start() for digit in _DIGIT.finditer(text, *run.span())]
+        digits = "".join(str(int(text[place])) for place in places)
+        gaps = {i for i in range(1, len(places)) if places[i] > places[i - 1] + 1}
+        ends = gaps | {len(places)}
+        for start in gaps | {0}:
+            for end in (start + length for length in _LENGTHS):
+                if end in ends and _is_card(digits[start:end]):
+                    yield places[start:end]
 
 
-def _is_card(digits: list[int]) -> bool:
-    if not _ISSUED.fullmatch("".join(map(str, digits))):
+def _is_card(digits: str) -> bool:
+    if not _ISSUED.fullmatch(digits):
         return False
-    doubled = (sum(divmod(2 * digit, 10)) for digit in digits[-2::-2])
-    return (sum(digits[::-2]) + sum(doubled)) % 10 == 0
+    return sum(map(int, digits[::-2] + digits[-2::-2].translate(_DOUBLED))) % 10 == 0

@@ -56,7 +56,7 @@ class Heard:
     reading: Reading | None = None
     # An answer to a form is understood, whatever its intent.
     fills_form: bool = False
-    # It was written to a person, or the bot has already failed on it.
+    # It was written to a person, the chat has ended since, or the bot has already failed on it.
     listen_only: bool = False
 
 
@@ -78,11 +78,11 @@ def decide(standing: Standing, heard: Heard, settings: Settings) -> Decision:
     listening = state not in BOT_ANSWERS or heard.listen_only
     unclear = heard.intent in config.fallback_intents and not (heard.fills_form or listening)
     turn = Turn(heard.intent, heard.reading["upset"] if heard.reading else None, unclear)
-    if state == ENDED:
-        return Decision(turn)
-
     triggers = rules.triggers([*standing.trail, turn], heard.reading, config)
-    if heard.listen_only and state == BOT:
+    if state == ENDED:
+        # A risk to someone's safety still counts if it was sent before the end and is read after.
+        triggers = [t for t in triggers if t.reason == "safety" and heard.listen_only]
+    elif heard.listen_only and state == BOT:
         triggers = [trigger for trigger in triggers if trigger.reason in rules.GRAVE]
     reasons = [trigger.reason for trigger in triggers]
     notices = [settings.responder.safety_text] if "safety" in reasons and state != ACTIVE else []

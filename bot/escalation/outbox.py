@@ -10,6 +10,7 @@ import uuid
 import httpx
 import sqlalchemy as sa
 
+from . import audit
 from .schema import outbox
 from .store import Record, Store, Transaction
 
@@ -71,7 +72,8 @@ def _lease(tx: Transaction) -> list[Record]:
 
 
 def _settle(tx: Transaction, call: Record, arrived: bool) -> None:
-    if arrived or call.attempts >= MAX_ATTEMPTS:
-        tx.run(outbox.delete().where(outbox.c.id == call.id))
-    else:
+    if not arrived and call.attempts < MAX_ATTEMPTS:
         tx.change(outbox, call, next_at=tx.now + min(2**call.attempts, 3600))
+    # The row has gone if its chat was erased meanwhile.
+    elif tx.run(outbox.delete().where(outbox.c.id == call.id)).rowcount and not arrived:
+        audit.staff_action(tx, None, "webhook dropped", call.chat_id, call.body["event"])

@@ -122,6 +122,8 @@ def raise_for(
         if (due_at := tx.now + config.claim_seconds[priority]) < escalation.due_at:
             values["due_at"] = due_at
     update(tx, chat, escalation, **values)
+    if graver:
+        outbox.announce(tx, "raised", chat, escalation)
 
 
 def note_customer_message(tx: Transaction, chat: Record, escalation: Record | None) -> None:
@@ -158,6 +160,7 @@ def assign(tx: Transaction, chat: Record, escalation: Record, agent: str) -> Non
         assigned_at=tx.now,
         due_at=tx.now + config.reply_seconds,
     )
+    transcript.leave_unanswered(tx, chat)
     transcript.send(tx, chat, "system", config.notices.joined.format(agent=agent))
 
 

@@ -34,7 +34,8 @@ def heard_since(tx: Transaction) -> float:
 def availability(tx: Transaction) -> Availability:
     closed = closed_until(tx.settings.escalation.hours, tx.now)
     staffed = not closed and tx.value(_ANYONE_ONLINE, since=heard_since(tx)) is not None
-    return Availability(staffed, closed, dict(tx.run(_QUEUE_LENGTHS).all()))
+    # With nobody in, no place is told, and the queue is at its longest.
+    return Availability(staffed, closed, dict(tx.run(_QUEUE_LENGTHS).all()) if staffed else {})
 
 
 def lock(tx: Transaction, name: str) -> Record:

@@ -202,12 +202,19 @@ canned = sa.Table(
 )
 
 
-def _partial_index(name: str, column: sa.Column, where: Any, unique: bool = False) -> None:
-    sa.Index(name, column, unique=unique, sqlite_where=where, postgresql_where=where)
+def _partial_index(name: str, where: Any, *columns: sa.Column, unique: bool = False) -> None:
+    sa.Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
 
 
 _partial_index(
-    "one_open_escalation", escalations.c.chat_id, escalations.c.closed_at.is_(None), unique=True
+    "one_open_escalation", escalations.c.closed_at.is_(None), escalations.c.chat_id, unique=True
 )
-_partial_index("messages_to_do", messages.c.chat_id, messages.c.todo.is_not(None))
-_partial_index("corrected_messages", messages.c.at, messages.c.correction.is_not(None))
+_partial_index("messages_to_do", messages.c.todo.is_not(None), messages.c.chat_id, messages.c.seq)
+_partial_index(
+    "messages_to_deliver",
+    messages.c.delivery.is_not(None),
+    messages.c.chat_id,
+    messages.c.delivery,
+    messages.c.seq,
+)
+_partial_index("corrected_messages", messages.c.correction.is_not(None), messages.c.at)

@@ -57,7 +57,7 @@ class Notices(Section):
     solved: str = "Your case is closed. The bot can help with anything else."
     warning: str = "We want to help, but we will end this chat if the abuse continues."
     ended: str = "Our team has ended this chat."
-    customer_left: str = "The customer has left the chat."
+    customer_left: str = "This chat has been closed."
     delayed: str = "The bot cannot answer right now. Your message is saved and will be answered."
     failed: str = "Something went wrong on our side. Please try again in a moment."
 

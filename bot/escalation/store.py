@@ -108,7 +108,12 @@ class Store:
         """Empty SQLite's write-ahead log, which still holds the text of deleted rows."""
         if self.engine.name == "sqlite":
             with self.engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            if busy:
+                raise AttuneError(
+                    "The chats are deleted, but another program is holding the database open, so "
+                    "their text is still in its -wal file. Close that program and restart Attune."
+                )
 
     @contextmanager
     def _transaction(self, sqlite_begin: str) -> Iterator[Transaction]:

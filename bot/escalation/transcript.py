@@ -22,6 +22,7 @@ OF_CHAT = sa.select(messages).where(messages.c.chat_id == sa.bindparam("chat"))
 _BY_ID = OF_CHAT.where(
     messages.c.sender == sa.bindparam("sender"), messages.c.id == sa.bindparam("id")
 )
+_TO_DO = OF_CHAT.where(messages.c.todo.is_not(None)).order_by(messages.c.seq).limit(1)
 _UNDELIVERED = OF_CHAT.where(messages.c.delivery == PENDING).order_by(messages.c.seq)
 
 
@@ -96,6 +97,19 @@ def latest(tx: Transaction, chat_id: str, count: int) -> list[Record]:
 def replies(tx: Transaction, chat_id: str, seq: int) -> list[Record]:
     query = OF_CHAT.where(messages.c.seq > seq, messages.c.reply_to == seq)
     return tx.all(query.order_by(messages.c.seq), chat=chat_id)
+
+
+def next_to_do(tx: Transaction, chat_id: str) -> Record | None:
+    """The oldest message that Rasa has yet to answer, listen to or push."""
+    return tx.one(_TO_DO, chat=chat_id)
+
+
+def leave_unanswered(tx: Transaction, chat: Record) -> None:
+    """Have Rasa only read the messages that await it, so that the bot answers no backlog."""
+    tx.run(
+        messages.update().where(messages.c.chat_id == chat.id, messages.c.todo == ANSWER),
+        todo=LISTEN,
+    )
 
 
 def undelivered(tx: Transaction, chat_id: str) -> list[Record]:

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from . import audit, queue, roster, rules, transcript
-from .decision import ACTIVE, BOT, BOT_ANSWERS, Decision, Heard, Standing
+from .decision import ACTIVE, BOT_ANSWERS, ENDED, Decision, Heard, Standing
 from .schema import messages, tracker_turns
 from .store import Record, Transaction
 
@@ -16,7 +16,6 @@ _TRACKER = (
     .where(tracker_turns.c.chat_id == sa.bindparam("chat"))
     .order_by(tracker_turns.c.id.desc())
 )
-_TO_DO = transcript.OF_CHAT.where(messages.c.todo.is_not(None)).order_by(messages.c.seq).limit(1)
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,20 @@ class Outset:
     chat: Record | None = None
     undelivered: Sequence[Record] = ()
     tracker: Sequence[Record] = ()
+    # In one of the desk's chats, the stored message whose turn it is.
+    awaited: Record | None = None
+
+    @property
+    def listen_only(self) -> bool:
+        if self.awaited is None:
+            return False
+        return self.awaited.todo == transcript.LISTEN or self.standing.state == ENDED
+
+    def admits(self, message_id: str | None) -> bool:
+        """A caller on another channel who names one of the desk's chats is not its customer."""
+        if message_id is None or self.chat is None or self.chat.channel != transcript.DESK:
+            return True
+        return self.awaited is not None and self.awaited.id == message_id
 
 
 @dataclass(frozen=True)
@@ -67,9 +80,10 @@ def look(tx: Transaction, chat_id: str, tracker_turn_count: int | None) -> Outse
         bool(escalation and escalation.contact),
         availability,
     )
-    undelivered = [] if chat.channel == transcript.DESK else transcript.undelivered(tx, chat_id)
     tracker = tx.all(_TRACKER.limit(tracker_turn_count), chat=chat_id)[::-1]
-    return Outset(standing, chat, undelivered, tracker)
+    if chat.channel == transcript.DESK:
+        return Outset(standing, chat, (), tracker, transcript.next_to_do(tx, chat_id))
+    return Outset(standing, chat, transcript.undelivered(tx, chat_id), tracker)
 
 
 def record(tx: Transaction, exchange: Exchange, is_new: bool) -> bool:
@@ -119,13 +133,15 @@ def replace_tracker(tx: Transaction, chat_id: str, events: list[dict[str, Any]] 
         tx.add(tracker_turns, chat_id=chat_id, opening=[], events=events)
 
 
-def next_to_do(tx: Transaction, chat_id: str) -> Record | None:
-    """The oldest message that Rasa has yet to answer, listen to or push."""
-    return tx.one(_TO_DO, chat=chat_id)
-
-
 def chats_to_serve(tx: Transaction) -> list[str]:
     return tx.column(sa.select(messages.c.chat_id).where(messages.c.todo.is_not(None)).distinct())
+
+
+def stop_answering(tx: Transaction, message: Record) -> None:
+    """Have the next try only read a message. One that was stored after all stays done."""
+    chat = transcript.find(tx, message.chat_id, lock=True)
+    if chat and transcript.at(tx, chat.id, message.seq).todo:
+        tx.change(messages, message, todo=transcript.LISTEN)
 
 
 def give_up(tx: Transaction, message: Record) -> None:
@@ -142,16 +158,21 @@ def give_up(tx: Transaction, message: Record) -> None:
         transcript.append(tx, chat, "system", notices.failed, reply_to=message.seq)
 
 
-def fetch(tx: Transaction, chat_id: str, after: int | None) -> list[Record]:
+def fetchable(tx: Transaction, chat_id: str, after: int | None) -> list[Record]:
     """What staff have sent to a REST customer: all that is new, or all past number `after`."""
-    chat = transcript.find(tx, chat_id, lock=True)
+    chat = transcript.find(tx, chat_id)
     if chat is None or chat.channel != "rest":
         return []
     if after is None:
-        found = transcript.undelivered(tx, chat_id)
-    else:
-        query = transcript.OF_CHAT.where(messages.c.delivery.is_not(None), messages.c.seq > after)
-        found = tx.all(query.order_by(messages.c.seq), chat=chat_id)
+        return transcript.undelivered(tx, chat_id)
+    query = transcript.OF_CHAT.where(messages.c.delivery.is_not(None), messages.c.seq > after)
+    return tx.all(query.order_by(messages.c.seq), chat=chat_id)
+
+
+def fetch(tx: Transaction, chat_id: str, after: int | None) -> list[Record]:
+    """What is `fetchable`, now counted as delivered."""
+    transcript.find(tx, chat_id, lock=True)
+    found = fetchable(tx, chat_id, after)
     fresh = [message.seq for message in found if message.delivery == transcript.PENDING]
     transcript.mark_delivery(tx, chat_id, fresh, transcript.DELIVERED)
     return found
@@ -186,7 +207,7 @@ def _context(exchange: Exchange, chat: Record) -> dict[str, Any]:
         changes["tracker_elsewhere"] = True
     if exchange.resumed:
         changes["handed_back"] = False
-    if exchange.decision and exchange.decision.bot_answers:
+    if exchange.decision and (exchange.decision.bot_answers or exchange.decision.opens):
         said = [reply for reply in exchange.replies if reply.sender == "bot"]
         question = (
             {"text": said[-1].text, "extras": said[-1].extras} if said else chat.form_question
@@ -206,15 +227,15 @@ def _apply(
 ) -> None:
     """Act on the decision, as things stand now: staff may have moved since it was made."""
     reading = exchange.heard.reading if exchange.heard else None
-    source = {"seq": seq, "model": reading["model"] if reading else None}
-    triggers = decision.triggers
+    source: dict[str, Any] = {"seq": seq, "model": reading["model"] if reading else None}
+    triggers, ended = decision.triggers, queue.state(tx, chat, None) == ENDED
     if triggers and escalation:
         action = "alert" if escalation.status == ACTIVE else "raise"
         queue.raise_for(tx, chat, escalation, triggers, source)
     elif decision.opens:
         action = "escalate"
         queue.open_for(tx, chat, triggers, source, decision.opens)
-    elif triggers and triggers[0].reason in rules.GRAVE and queue.state(tx, chat, None) == BOT:
+    elif triggers and triggers[0].reason in (("safety",) if ended else rules.GRAVE):
         action = "escalate"
         opened = queue.open_for(tx, chat, triggers, source, roster.availability(tx).status)
         queue.tell_outlook(tx, chat, opened, tx.settings.escalation.notices.escalated)
@@ -230,4 +251,4 @@ def _apply(
     if reading:
         facts.append(f"{reading['emotion']} {reading['confidence']:.2f}")
     facts += [f"{trigger.reason}: {trigger.evidence}" for trigger in triggers]
-    audit.decision(tx, action, chat.id, source["model"], "; ".join(facts))  # type: ignore[arg-type]
+    audit.decision(tx, action, chat.id, source["model"], "; ".join(facts))

@@ -6,12 +6,14 @@ from typing import Any
 import sqlalchemy as sa
 
 from . import audit, outbox, queue, roster, transcript
-from .decision import ACTIVE, QUEUED, WAITING
+from .decision import ACTIVE, ENDED, QUEUED, WAITING
 from .schema import escalations, staff
 from .store import Record, Store, Transaction
 
 # A customer silent for longer has gone, and needs no word each time that staff come and go.
 _PRESENT_SECONDS = 1800
+# Signing in must not wait on a long queue. The desk's next round takes the rest.
+_CASES_A_ROUND = 200
 
 
 def follow_availability(store: Store) -> None:
@@ -22,7 +24,8 @@ def follow_availability(store: Store) -> None:
     news = store.settings.escalation.notices.staff_online if status == WAITING else ""
     for tx, chat, escalation in _each(store, stale):
         queue.update(tx, chat, escalation, status=status)
-        if not chat.ended_at and tx.now < chat.spoken_at + _PRESENT_SECONDS:
+        present = tx.now < chat.spoken_at + _PRESENT_SECONDS
+        if present and queue.state(tx, chat, escalation) != ENDED:
             queue.tell_outlook(tx, chat, escalation, news)
 
 
@@ -54,7 +57,7 @@ def _each(store: Store, *conditions: Any) -> Iterator[tuple[Transaction, Record,
     """Each escalation that still meets the conditions once its chat is locked."""
     matching = sa.select(escalations).where(*conditions)
     with store.reading() as tx:
-        candidates = tx.all(matching)
+        candidates = tx.all(matching.order_by(*queue.IN_ORDER).limit(_CASES_A_ROUND))
     for candidate in candidates:
         with store.writing() as tx:
             chat = transcript.find(tx, candidate.chat_id, lock=True)

@@ -37,18 +37,18 @@ class ScriptedRasa:
 
     async def serve(self, chat_id):
         await self.check()
-        while message := await self.store.read(turns.next_to_do, chat_id):
-            self.turn(chat_id, message.text, message.id, message.todo == transcript.LISTEN)
+        while message := await self.store.read(transcript.next_to_do, chat_id):
+            self.turn(chat_id, message.text, message.id)
 
     async def aclose(self):
         pass
 
-    def turn(self, chat_id, text, id=None, listen_only=False):
+    def turn(self, chat_id, text, id=None):
         with self.store.reading() as tx:
             outset = turns.look(tx, chat_id, 1)
         words = text.split()
         read = reading(0.9 * ("upset" in words), **{flag: 0.9 for flag in FLAGS if flag in words})
-        heard = Heard(text, words[0], read, listen_only=listen_only)
+        heard = Heard(text, words[0], read, listen_only=outset.listen_only)
         decision = decide(outset.standing, heard, self.store.settings)
         replies = [turns.Reply("bot", f"re: {text}")] if decision.bot_answers else []
         replies += [turns.Reply("system", notice) for notice in decision.notices]

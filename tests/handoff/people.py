@@ -1,5 +1,6 @@
 """Customers and staff, as callers of the desk's API."""
 
+import json
 import uuid
 
 from rasa_attune.desk import accounts
@@ -7,12 +8,15 @@ from rasa_attune.desk import accounts
 
 class Caller:
     def __init__(self, http, token):
-        self.http = http
+        self.http, self.token = http, token
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
 
     def call(self, method, path, body=None, **params):
+        # httpx's own `json` cannot carry a lone surrogate, as a browser's can.
+        content = None if body is None else json.dumps(body)
+        headers = self.headers | ({"Content-Type": "application/json"} if content else {})
         url = f"/api/{path}"
-        return self.http.request(method, url, json=body, params=params, headers=self.headers)
+        return self.http.request(method, url, content=content, params=params, headers=headers)
 
     def ok(self, method, path, body=None, **params):
         answer = self.call(method, path, body, **params)

@@ -10,7 +10,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx
+import sqlalchemy as sa
 
+from rasa_attune.escalation.schema import tracker_turns
 from rasa_attune.escalation.store import Store
 from rasa_attune.settings import Settings
 from stack import eventually, free_port
@@ -67,7 +69,6 @@ class Servers:
         self._write(
             "attune.yml",
             rasa_url=self.urls["rasa"],
-            actions_url=self.urls["actions"],
             responder={"generator": "none"},
             desk={"turn_seconds": 8},
             # So that nothing here depends on where the shipped model is unsure.
@@ -87,18 +88,11 @@ class Servers:
         self.desk = httpx.Client(base_url=self.urls["desk"], timeout=60, trust_env=False)
         self.rasa = httpx.Client(base_url=self.urls["rasa"], timeout=60, trust_env=False)
 
-    def start(self, *names):
+    def launch(self, *names):
         commands = {
             "rasa": ["-c", RASA, "run", "--interface", "127.0.0.1"],
             "actions": ["-m", "rasa_sdk", "--actions", "rasa_attune.actions"],
-            "desk": [
-                "-m",
-                "uvicorn",
-                "--ws",
-                "none",
-                "--factory",
-                "rasa_attune.desk.app:create_app",
-            ],
+            "desk": ["-m", "uvicorn", "--ws=none", "--factory", "rasa_attune.desk.app:create_app"],
         }
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("ATTUNE_DATABASE")}
         for name in names:
@@ -111,7 +105,9 @@ class Servers:
                     stdout=log,
                     stderr=log,
                 )
-        for name in names:
+
+    def wait(self):
+        for name in self.processes:
             eventually(lambda name=name: self._answers(name), 300)
 
     def kill(self, *names):
@@ -127,6 +123,18 @@ class Servers:
         """The texts of the replies on Rasa's REST channel."""
         answer = self.rasa.post("/webhooks/rest/webhook", json={"sender": sender, "message": text})
         return [message["text"] for message in answer.json()]
+
+    def tracker(self, chat_id):
+        """Every stored event."""
+        query = sa.select(tracker_turns.c.events).where(tracker_turns.c.chat_id == chat_id)
+        with self.store.reading() as tx:
+            return [event for turn in tx.column(query.order_by("id")) for event in turn]
+
+    def expire_session(self, chat_id):
+        with self.store.writing() as tx:
+            for turn in tx.all(sa.select(tracker_turns).where(tracker_turns.c.chat_id == chat_id)):
+                aged = [event | {"timestamp": event["timestamp"] - 7200} for event in turn.events]
+                tx.change(tracker_turns, turn, events=aged)
 
     def _answers(self, name):
         assert self.processes[name].poll() is None, self.log(name)

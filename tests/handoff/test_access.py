@@ -1,7 +1,10 @@
 """Who may call what, and the limits on everyone."""
 
+import base64
+import json
 import re
 import time
+from urllib.parse import quote
 
 import jwt
 import pytest
@@ -75,14 +78,52 @@ def test_every_route_as_each_role(office, role):
     # Signing out comes last, for it ends the caller's token.
     for method, path in sorted(AUDIENCES, key=lambda route: route == ("DELETE", "/api/session")):
         url = path.format(chat_id=customer.id, id=1, seq=2, name="bob", customer_id="c-1")
+        body = {"id": "1", "text": "hello", "contact": "ada@example.com", "score": 5}
         status = office.http.request(
-            method, url, json={}, headers=callers[role].headers
+            method, url, json=body, headers=callers[role].headers
         ).status_code
         audience = AUDIENCES[method, path]
         if audience in ALLOWED[role]:
             assert status in (200, 404, 409, 422), (method, path)
         else:
             assert status == (403 if (role, audience) == ("agent", "supervisor") else 401), path
+
+
+@pytest.mark.parametrize(
+    "odd",
+    ["\0\ud800%_'\"\\{0}", "", 10**30, float("nan"), None, [{"a": []}]],
+    ids=ascii,
+)
+def test_no_odd_value_in_any_field_breaks_a_route(open_office, odd):
+    office = open_office(desk={"customer_secret": SECRET})
+    customer, sue = office.customer("aggression"), office.staff("sue", "supervisor")
+    sue.claim(customer.id)
+    document = office.http.get("/openapi.json").json()
+    fields = {
+        name
+        for model in document["components"]["schemas"].values()
+        for name in model.get("properties", ())
+    }
+    in_url = quote(str(odd), safe="", errors="surrogatepass")
+    real = {"chat_id": customer.id, "id": 1, "seq": 1, "name": "nobody", "customer_id": "c-1"}
+    sound = {"id": "1", "text": "hi", "contact": "a", "score": 1, "title": "a", "name": "ann"}
+    texts = {name: odd for name in fields if name not in ("score", "role", "capacity", "teams")}
+    # What ends the case, the chat or the session comes last.
+    endings = [("POST", f"{CASE}/{action}") for action in ("transfer", "resolve", "end")]
+    endings += [("POST", f"{CHAT}/close"), ("DELETE", CONVERSATION), ("DELETE", "/api/session")]
+    for method, path in [route for route in AUDIENCES if route not in endings] + endings:
+        caller = customer if AUDIENCES[method, path] == "customer" else sue
+        headers = {"Content-Type": "application/json", **caller.headers}
+        parameters = document["paths"][path][method.lower()].get("parameters", [])
+        url = path.format(**real)
+        tries = [(path.format(**dict.fromkeys(real, in_url)), sound)]
+        tries += [(f"{url}?{p['name']}={in_url}", sound) for p in parameters if p["in"] == "query"]
+        if method != "GET":
+            tries += [(url, body) for body in (odd, sound | texts, dict.fromkeys(fields, odd))]
+        for address, body in tries:
+            answer = office.http.request(method, address, content=json.dumps(body), headers=headers)
+            assert answer.status_code < 500, (method, address)
+    assert office.http.get(f"/static/{in_url}").status_code == 404
 
 
 def test_a_cookie_needs_its_csrf_token_and_expires(office):
@@ -155,7 +196,8 @@ def test_a_signed_customer_id_links_chats(open_office):
 
     unsigned = jwt.encode({"sub": "c-1", "exp": time.time() + 600}, None, "none")
     everlasting = jwt.encode({"sub": "c-1"}, SECRET)
-    for bad in ("c-1", signed(SECRET.upper()), signed(exp=1), unsigned, everlasting):
+    deep = base64.urlsafe_b64encode(b"[" * 9000).decode() + ".e30.e30"
+    for bad in ("c-1", signed(SECRET.upper()), signed(exp=1), unsigned, everlasting, deep):
         assert office.http.post("/api/chats", json={"customer": bad}).status_code == 401
 
 

@@ -1,13 +1,11 @@
 """The queue and the console's work, through the desk's API."""
 
 import asyncio
-import hashlib
-import hmac
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
+from handoff.people import Caller
 
-from rasa_attune.escalation import outbox
+from rasa_attune.desk import answers
 
 
 def test_the_queue_is_by_priority_then_wait_and_customers_see_their_place(office):
@@ -25,6 +23,47 @@ def test_the_queue_is_by_priority_then_wait_and_customers_see_their_place(office
     assert raised["evidence"] == {"detail": "Aggression scored 0.90.", "seq": 3, "model": "model-1"}
     assert ann.ok("POST", "escalations/next")["chat_id"] == at_risk.id
     assert (second.view()["position"], len(ann.queue())) == (1, 3)
+
+
+def test_a_program_with_only_a_token_works_the_queue_as_documented(office):
+    document = office.http.get("/openapi.json").json()
+
+    def call(method, route, token=None, body=None, **ids):
+        """The answer, once checked against what the OpenAPI document says of it."""
+        answer = Caller(office.http, token).ok(method, route.format(**ids), body)
+        described = document["paths"][f"/api/{route}"][method.lower()]["responses"]["200"]
+        schema = described["content"]["application/json"]["schema"]
+        model = getattr(answers, schema["$ref"].split("/")[-1])
+        assert model(**answer)
+        return answer
+
+    staff = office.staff("bot", online=False).token
+    chats = [call("POST", "chats") for _ in range(4)]
+    for chat in chats:
+        said = {"id": "1", "text": "aggression"}
+        told = [
+            call("POST", "chats/{chat_id}/messages", chat["token"], said, chat_id=chat["id"])
+            for _ in range(2)
+        ]
+        assert told[0] == told[1]
+    cases = call("GET", "escalations", staff)["escalations"]
+    assert [case["chat_id"] for case in cases] == [chat["id"] for chat in chats]
+    for case in cases:
+        assert call("POST", "escalations/{id}/claim", staff, id=case["id"])["status"] == "active"
+    call("POST", "escalations/{id}/messages", staff, {"text": "Hello."}, id=case["id"])
+    call("POST", "escalations/{id}/resolve", staff, id=case["id"])
+    seen = call("GET", "chats/{chat_id}/messages", chat["token"], chat_id=chat["id"])
+    senders = [message["sender"] for message in seen["messages"]]
+    assert (senders, seen["state"]) == (["customer", "system", "system", "agent", "system"], "bot")
+
+
+def test_a_long_queue_comes_in_pages(office):
+    ann = office.staff("ann")
+    held, *waiting = (office.customer("requested").id for _ in range(4))
+    ann.claim(held)
+    pages = [ann.ok("GET", "escalations", limit=2, offset=offset) for offset in (0, 2)]
+    assert [case["chat_id"] for page in pages for case in page["escalations"]] == [held, *waiting]
+    assert [page["more"] for page in pages] == [True, False]
 
 
 def test_only_one_of_many_claims_wins(office):
@@ -207,6 +246,38 @@ def test_an_insult_that_is_read_only_after_the_hand_back_still_escalates(office)
     assert ann.case(customer.id)["reason"] == "aggression"
 
 
+def test_the_bot_does_not_answer_what_an_agent_saw_while_it_was_down(office):
+    customer = office.customer("requested")
+    office.rasa.up = False
+    assert customer.say("hello") == [office.notices.delayed]
+    ann = office.staff("ann")
+    ann.do(ann.claim(customer.id), "resolve")
+    office.rasa.up = True
+    customer.say("thanks")
+    assert customer.texts("bot") == ["re: thanks"]
+
+
+def test_a_safety_risk_that_is_read_only_after_the_chat_closed_still_escalates(office):
+    ann, office.rasa.up = office.staff("ann"), False
+    at_risk, rude = office.customer("safety"), office.customer("aggression")
+    office.rasa.up = True
+    for customer in (at_risk, rude):
+        customer.post("close")
+        asyncio.run(office.desk.serve(customer.id))
+    assert [case["chat_id"] for case in ann.queue()] == [at_risk.id]
+    assert office.settings.responder.safety_text in at_risk.texts()
+
+
+def test_a_message_is_not_quoted_before_it_is_known_to_be_civil(office):
+    ann, customer = office.staff("ann"), office.customer("requested")
+    office.rasa.up = False
+    customer.say("unread words")
+    assert ann.case(customer.id)["preview"] == ""
+    office.wait(6)
+    assert ann.case(customer.id)["preview"] == "unread words"
+    assert "unread" not in ann.ok("GET", f"conversations/{customer.id}/summary")["text"]
+
+
 def test_leaving_withdraws_a_case_unless_someone_is_owed_a_call(office):
     ann = office.staff("ann")
     gone, reachable, at_risk = map(office.customer, ["requested", "requested", "safety"])
@@ -228,32 +299,3 @@ def test_a_supervisor_sees_trouble_coming_and_takes_over(office):
     assert (case["reason"], case["agent"], brewing.say("hello")) == ("takeover", "sue", [])
     sue.do(case, "transfer", {"agent": "ann"})
     assert ann.read(brewing.id)["escalation"]["agent"] == "ann"
-
-
-def test_the_webhook_is_signed_and_retried_until_it_arrives(open_office, receiver):
-    office = open_office(escalation={"webhook_url": receiver.url, "webhook_secret": "shared"})
-
-    async def deliver():
-        async with httpx.AsyncClient(trust_env=False) as client:
-            await asyncio.gather(*(outbox.deliver(office.store, client) for _ in range(2)))
-
-    receiver.status = 500
-    customer = office.customer("aggression in private words")
-    asyncio.run(deliver())
-    receiver.status = 200
-    asyncio.run(deliver())
-    assert receiver.calls == []
-
-    customer.post("contact", {"contact": "ada@example.com"})
-    for _ in range(2):
-        office.wait(121)
-        asyncio.run(deliver())
-    events = {body["event"]: body["escalation"] for body in receiver.bodies}
-    assert sorted(body["event"] for body in receiver.bodies) == [
-        f"escalation.{event}" for event in ("contact", "opened", "overdue")
-    ]
-    assert events["escalation.contact"]["contact"]["contact"] == "ada@example.com"
-    for headers, body in receiver.calls:
-        at, signed = (part.split("=")[1] for part in headers["Attune-Signature"].split(","))
-        assert signed == hmac.new(b"shared", f"{at}.".encode() + body, hashlib.sha256).hexdigest()
-        assert b"private" not in body

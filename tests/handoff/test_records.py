@@ -2,22 +2,29 @@
 
 import asyncio
 import csv
-import json
+import shutil
+import sqlite3
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from multiprocessing import get_context
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from handoff.test_access import SECRET, signed
+from typer.testing import CliRunner
 
+from rasa_attune.cli import app
 from rasa_attune.desk import accounts, erasure
+from rasa_attune.emotion.examples import read_examples
+from rasa_attune.emotion.training.project import ProjectSettings
 from rasa_attune.errors import AttuneError
 from rasa_attune.escalation import schema
 from rasa_attune.escalation.store import Store
 from rasa_attune.settings import Settings
-from stack import attune, free_port
+from stack import free_port
 
 
 def everything_stored(office):
@@ -29,7 +36,9 @@ def everything_stored(office):
 
 def test_the_migrations_build_the_schema(office):
     with office.store.reading() as tx:
-        assert compare_metadata(MigrationContext.configure(tx.connection), schema.metadata) == []
+        ours = {"include_name": lambda name, *_: name != "sqlite_sequence"}
+        built = MigrationContext.configure(tx.connection, opts=ours)
+        assert compare_metadata(built, schema.metadata) == []
 
 
 def test_processes_that_start_together_migrate_once_and_make_one_supervisor(tmp_path):
@@ -102,8 +111,19 @@ def test_exports_hold_no_formula(office):
     assert rows[0]["opened_at"] == "2027-01-04T12:00:00+00:00"
 
 
-def test_corrections_export_without_personal_data(office):
-    sue, customer = office.staff("sue", "supervisor"), office.customer("aggression ada@example.com")
+def export_corrections(supervisor):
+    """Into the working folder's project."""
+    exported = Path("data/emotion/corrections.jsonl")
+    exported.parent.mkdir(parents=True)
+    exported.write_bytes(supervisor.call("GET", "exports/corrections.jsonl").content)
+
+
+def test_corrections_export_without_personal_data(open_office, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    office = open_office(desk={"customer_secret": SECRET})
+    said = "aggression ada@example.com, ask for lovelace, card 4111 1111 1111 1111"
+    sue = office.staff("sue", "supervisor")
+    customer = office.customer(said, signed=signed(name="Ada Lovelace"))
 
     def correct(seq=1, **labels):
         return sue.call("PUT", f"conversations/{customer.id}/messages/{seq}/correction", labels)
@@ -112,8 +132,31 @@ def test_corrections_export_without_personal_data(office):
     assert correct(2, emotion="joy").status_code == 409
     correct(emotion="anger", safety=True)
     assert not correct(aggressive=False, safety=None).json()["abusive"]
-    exported = json.loads(sue.call("GET", "exports/corrections.jsonl").text)
-    assert exported == {"text": "aggression [EMAIL]", "emotion": "anger", "aggressive": False}
+    export_corrections(sue)
+    (example,) = read_examples(ProjectSettings().files())
+    assert example.text == "aggression [EMAIL], ask for [NAME], card [CARD]"
+    assert (example.emotion, example.flags) == ("anger", (0.0, None, None))
+
+
+@pytest.mark.slow
+def test_rasa_train_learns_from_exported_corrections(office, tmp_path, monkeypatch, emotion_model):
+    from rasa.core.agent import Agent
+    from rasa.model_training import train_nlu
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ATTUNE_CACHE_DIR", str(tmp_path / "cache"))
+    shutil.copytree(Path(__file__).with_name("project"), tmp_path, dirs_exist_ok=True)
+    sue = office.staff("sue", "supervisor")
+    said = [f"the {part} is on amber" for part in ("pump", "valve", "boiler", "press", "lathe")]
+    for text in said:
+        path = f"conversations/{office.customer(text).id}/messages/1/correction"
+        sue.ok("PUT", path, {"emotion": "fear"})
+    export_corrections(sue)
+
+    agent = Agent.load(train_nlu("config.yml", "data", "models"))
+    for text, before in zip(said, emotion_model.predict(said), strict=True):
+        after = asyncio.run(agent.parse_message(text))["emotion"]
+        assert after["scores"]["fear"] > before["scores"]["fear"] + 0.1
 
 
 def test_canned_replies(office):
@@ -142,6 +185,48 @@ def test_erasing_a_customer_leaves_no_trace_of_them(open_office):
     assert sue.call("DELETE", "customers/ada-77").status_code == 404
 
 
+def test_erasing_fails_loudly_while_another_program_pins_the_text(office):
+    if office.store.engine.name != "sqlite":
+        pytest.skip("Only SQLite has a write-ahead log of its own to empty.")
+    sue, customer = office.staff("sue", "supervisor"), office.customer("hello")
+
+    @sa.event.listens_for(office.store.engine, "checkout")
+    def wait_for_nobody(connection, *_):
+        connection.execute("PRAGMA busy_timeout = 0")
+
+    with closing(sqlite3.connect(office.settings.state / "attune.db")) as backup:
+        backup.executescript("BEGIN; SELECT * FROM messages")
+        refusal = sue.call("DELETE", f"conversations/{customer.id}")
+    assert refusal.status_code == 409 and "-wal" in refusal.json()["detail"]
+
+
+def test_a_turn_costs_the_database_no_more_in_a_long_chat_among_many(open_office):
+    office = open_office(desk={"messages_per_minute": 1000})
+    if office.store.engine.name != "sqlite":
+        pytest.skip("It counts the steps of SQLite's virtual machine.")
+    customer, steps = office.customer("hello"), []
+
+    @sa.event.listens_for(office.store.engine, "checkout")
+    def count_steps(connection, *_):
+        connection.set_progress_handler(lambda: steps.append(1), 1)
+
+    def cost():
+        after = customer.view()["messages"][-1]["seq"]
+        steps.clear()
+        customer.say("hello")
+        customer.view(after=after)
+        office.rasa.turn("rest", "hello")
+        return len(steps)
+
+    cost()
+    early = cost()
+    for number in range(40):
+        for chat_id in (customer.id, "rest"):
+            office.rasa.turn(chat_id, "hello")
+        office.rasa.turn(f"other {number}", "aggression")
+    assert cost() < early * 1.05
+
+
 def test_retention_spares_recent_chats_and_open_cases(open_office):
     office = open_office(escalation={"retention_days": 30})
     old, waiting = office.customer("hello"), office.customer("requested")
@@ -151,10 +236,12 @@ def test_retention_spares_recent_chats_and_open_cases(open_office):
     assert [chat.send("hi").status_code for chat in (old, waiting, recent)] == [401, 200, 200]
 
 
-def test_the_user_and_erase_commands(tmp_path):
+def test_the_user_and_erase_commands(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def run(*arguments):
-        done = attune(*arguments, "--state-dir", tmp_path, cwd=tmp_path)
-        return done.stderr.strip() if done.returncode else done.stdout.strip()
+        done = CliRunner().invoke(app, [*arguments, "--state-dir", str(tmp_path)])
+        return str(done.exception) if done.exit_code else done.stdout.strip()
 
     store = Store(Settings(state_dir=str(tmp_path)))
     first = run("user", "add", "ann", "--role", "agent")
@@ -163,5 +250,5 @@ def test_the_user_and_erase_commands(tmp_path):
     assert accounts.password_matches(store, "ann", run("user", "password", "ann"), "here")
     assert run("user", "list") == "ann\tagent\toffline"
     assert run("user", "remove", "ann") == "Removed ann."
-    assert run("user", "token", "ann") == "attune: There is no account named 'ann'."
-    assert run("erase", "--chat", "x") == "attune: There is no such chat. Nothing was erased."
+    assert run("user", "token", "ann") == "There is no account named 'ann'."
+    assert run("erase", "--chat", "x") == "There is no such chat. Nothing was erased."

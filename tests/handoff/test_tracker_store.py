@@ -1,9 +1,11 @@
 """CareTrackerStore on its own, and around a bot's own store."""
 
 import asyncio
+import json
 
 import pytest
 import sqlalchemy as sa
+from rasa.core.brokers.file import FileEventBroker
 from rasa.core.tracker_store import TrackerStore
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.events import ActionExecuted, BotUttered, SlotSet, UserUttered
@@ -30,8 +32,7 @@ class Undeletable(TrackerStore):
 @pytest.fixture(autouse=True)
 def alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in ("ATTUNE_RASA_URL", "ATTUNE_ACTIONS_URL"):
-        monkeypatch.setenv(name, f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setenv("ATTUNE_RASA_URL", f"http://127.0.0.1:{free_port()}")
 
 
 async def talk(store, *texts):
@@ -71,6 +72,13 @@ def test_rasas_api_can_replace_a_tracker_and_cards_are_masked_in_it():
         assert "41111" not in str(tracker.events[0].as_dict())
 
     asyncio.run(check())
+
+
+def test_an_event_broker_gets_each_event_once_with_cards_masked(tmp_path):
+    broker = FileEventBroker(str(tmp_path / "events.log"))
+    asyncio.run(talk(CareTrackerStore(DOMAIN, broker), "4111111111111111", "b"))
+    events = map(json.loads, (tmp_path / "events.log").read_text().splitlines())
+    assert [e["text"] for e in events if e["event"] == "user"] == ["••••••••••••1111", "b"]
 
 
 @pytest.mark.parametrize("own", [{"type": "sql"}, {"type": None}], ids=["sql", "in memory"])

@@ -161,9 +161,16 @@ def upgrade() -> None:
         "messages_for_charts", "messages", ["sender", "at", "emotion", "unclear", "acknowledgement"]
     )
     op.create_index(
+        "messages_to_deliver",
+        "messages",
+        ["chat_id", "delivery", "seq"],
+        sqlite_where=sa.text("delivery IS NOT NULL"),
+        postgresql_where=sa.text("delivery IS NOT NULL"),
+    )
+    op.create_index(
         "messages_to_do",
         "messages",
-        ["chat_id"],
+        ["chat_id", "seq"],
         sqlite_where=sa.text("todo IS NOT NULL"),
         postgresql_where=sa.text("todo IS NOT NULL"),
     )
