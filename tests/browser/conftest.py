@@ -1,13 +1,20 @@
+import secrets
+
 import httpx
 import pytest
-from browser.people import DESKTOP, Customer, Member, chromium
+from browser.people import DESKTOP, Customer, Member, NoBrowser, chromium
 
 
 # Not for the session: while Playwright runs, no other test could start an event loop.
 @pytest.fixture(scope="module")
 def browser():
-    with chromium() as launched:
-        yield launched
+    try:
+        with chromium() as launched:
+            yield launched
+        return
+    except NoBrowser as error:
+        remedy = str(error)
+    pytest.fail(remedy, pytrace=False)
 
 
 @pytest.fixture(scope="session")
@@ -63,7 +70,9 @@ def member(stack, admin, open_page):
     def names():
         return {one["name"] for one in admin.get("/api/staff").json()["staff"]}
 
-    def member(name, role="agent", device=DESKTOP):
+    def member(first_name, role="agent", device=DESKTOP):
+        # The desk remembers by name how much abuse someone has had, even in an earlier test.
+        name = f"{first_name} {secrets.token_hex(2)}"
         account = admin.post("/api/staff", json={"name": name, "role": role}).json()
         person = Member(open_page(f"{stack.url}/console", device), name, account["password"])
         person.sign_in()

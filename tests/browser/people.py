@@ -1,6 +1,8 @@
 """Customers and staff at their browsers, for the tests and the screenshots."""
 
+import os
 import shutil
+import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
@@ -8,14 +10,31 @@ from playwright.sync_api import expect, sync_playwright
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
 
-expect.set_options(timeout=20_000)
+_COMMANDS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
+_ON_MACOS = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+
+# Only a failing test waits this long. A busy machine needs it for the first explanation.
+PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+class NoBrowser(Exception):
+    pass
 
 
 @contextmanager
 def chromium():
-    executable = shutil.which("chromium")
-    assert executable, "These tests need `chromium` on the PATH."
+    """The browser named by $CHROMIUM, or else Playwright's own, or else the system's."""
     with sync_playwright() as playwright:
+        named = os.environ.get("CHROMIUM")
+        choices = [named] if named else [playwright.chromium.executable_path, *_COMMANDS, _ON_MACOS]
+        executable = next(filter(None, map(shutil.which, choices)), None)
+        if executable is None:
+            raise NoBrowser(
+                f"CHROMIUM={named} is not a program."
+                if named
+                else "No Chromium found: run `uv run playwright install --with-deps chromium`."
+            )
         browser = playwright.chromium.launch(
             executable_path=executable, args=["--disable-background-networking"]
         )
@@ -23,11 +42,22 @@ def chromium():
         browser.close()
 
 
+def chat(stack, texts, customer=None):
+    """Be a customer with no browser. Gives the chat's path and its headers."""
+    opened = stack.http.post("/api/chats", json={"customer": customer}).raise_for_status().json()
+    path, headers = f"/api/chats/{opened['id']}", {"Authorization": f"Bearer {opened['token']}"}
+    for number, text in enumerate(texts):
+        message = {"id": str(number), "text": text}
+        stack.http.post(f"{path}/messages", json=message, headers=headers).raise_for_status()
+    return path, headers
+
+
 class Person:
     """Finds things as a screen reader would: by role and name."""
 
     def __init__(self, page, within=None):
         self.page = page
+        page.set_default_timeout(PATIENCE_MS)
         self.root = within or page
         self.log = self.root.get_by_role("log")
         self.dialog = self.root.get_by_role("dialog")
@@ -47,6 +77,13 @@ class Person:
         self.editor.fill(text)
         self.editor.press("Enter")
 
+    def type_until(self, sign):
+        """Keep typing, as the sign of it lapses sooner than a busy machine may draw it."""
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not sign.is_visible():
+            assert time.monotonic() < deadline, "The other side saw no typing."
+            self.editor.press("a", delay=100)
+
 
 class Customer(Person):
     def say(self, text):
@@ -57,7 +94,7 @@ class Customer(Person):
             self.type(text)
         self.chat_id = answer.value.url.split("/")[-2]
         for reply in answer.value.json()["messages"][-1:]:
-            expect(self.log).to_contain_text(reply["text"])
+            expect(self.log.locator(f'[data-seq="{reply["seq"]}"]')).to_be_visible()
         expect(self.log.locator(".outgoing")).to_have_count(0)
 
 

@@ -25,9 +25,8 @@ def test_from_a_calm_question_to_an_agent_and_back(customer, member, admin):
     expect(agent.row(alice, "Waiting")).to_contain_text("Abuse")
 
     agent.claim(alice)
-    expect(alice.page.get_by_text("Chatting with Maya")).to_be_visible()
-    agent.editor.press_sequentially("Hello")
-    expect(alice.page.get_by_label("Maya is typing")).to_be_visible()
+    expect(alice.page.get_by_text(f"Chatting with {agent.name}")).to_be_visible()
+    agent.type_until(alice.page.get_by_label(f"{agent.name} is typing"))
     agent.type("Hello, I can help with that refund.")
     expect(alice.messages("agent")).to_have_text(["Hello, I can help with that refund."])
     expect(agent.log).to_contain_text("Delivered")
@@ -51,6 +50,7 @@ def test_buttons_work_and_a_reload_keeps_the_history_and_the_draft(customer):
     alice.page.reload()
     expect(alice.messages("customer")).to_have_text(["hello", "Track an order"])
     expect(alice.editor).to_have_value("1048")
+    expect(alice.editor).to_be_focused()
     alice.page.keyboard.press("End")
     alice.page.keyboard.type("2\n")
     expect(alice.log).to_contain_text("cast-iron skillet")
@@ -91,12 +91,14 @@ def test_messages_cross_a_dropped_connection_once_and_in_order(customer, member)
     expect(alice.messages("agent")).to_have_text(["while you were away", "held up"])
 
 
-def test_with_nobody_online_a_customer_leaves_details_then_a_rating(customer, admin):
+def test_with_nobody_online_a_customer_leaves_details_then_a_rating(customer, member, admin):
     alice = customer()
     alice.say(ASKS_FOR_PERSON)
-    alice.page.get_by_label("E-mail or phone").fill("alice@example.com")
+    alice.button("Leave details").click()
+    alice.page.keyboard.type("alice@example.com")
     alice.say(CALM)
-    expect(alice.messages("bot").last).to_contain_text(REFUND_POLICY)
+    expect(alice.log.locator(".lines > :last-child")).to_contain_text(REFUND_POLICY)
+    alice.page.reload()
     alice.button("Send details").click()
     expect(alice.button("Send details")).to_be_hidden()
 
@@ -104,11 +106,16 @@ def test_with_nobody_online_a_customer_leaves_details_then_a_rating(customer, ad
     alice.confirm("End chat")
     alice.page.get_by_role("radio", name="4 stars").check()
     alice.page.get_by_label("Anything to add?").fill("Quick")
+    alice.page.reload()
     alice.button("Send rating").click()
     expect(alice.log).to_contain_text("Thank you for your rating.")
     stored = admin.get(f"/api/conversations/{alice.chat_id}").json()
     assert stored["escalation"]["contact"]["contact"] == "alice@example.com"
     assert stored["rating"] == {"score": 4, "comment": "Quick"}
+
+    agent = member("Maya")
+    agent.claim(alice)
+    expect(agent.conversation).to_contain_text("has left. Follow up at alice@example.com")
 
     alice.button("Start a new chat").click()
     alice.say(CALM)

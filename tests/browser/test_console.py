@@ -2,8 +2,9 @@
 
 import json
 import re
+import time
 
-from browser.people import Member
+from browser.people import Member, chat
 from browser.phrases import ASKS_FOR_PERSON, CALM, INSULT
 from playwright.sync_api import expect
 
@@ -31,14 +32,13 @@ def test_a_customer_two_agents_and_a_supervisor_at_once(customer, member):
     maya.button("Claim").click()
     expect(theo.conversation).to_contain_text("With Maya")
     held.pop().continue_()
-    expect(theo.notices).to_contain_text("Maya has already claimed")
+    expect(theo.notices).to_contain_text(f"{maya.name} has already claimed")
 
     # Live updates leave a half-typed reply, its caret and the focus alone.
     expect(maya.editor).to_be_focused()
     maya.page.keyboard.type("Let me check")
     maya.page.keyboard.press("Home")
-    alice.editor.press_sequentially("It is")
-    expect(maya.page.get_by_label(re.compile("is typing"))).to_be_visible()
+    alice.type_until(maya.page.get_by_label(re.compile("is typing")))
     alice.say("It is about order 10482")
     sam.button("Note").click()
     sam.type("She ordered twice")
@@ -50,16 +50,17 @@ def test_a_customer_two_agents_and_a_supervisor_at_once(customer, member):
     expect(theo.messages("agent")).to_have_text(["Thanks. Let me check"])
 
     maya.button("Transfer").click()
-    maya.dialog.get_by_role("combobox").select_option(label="Theo (0 of 3 cases)")
+    maya.dialog.get_by_role("combobox").select_option(label=f"{theo.name} (0 of 3 cases)")
     maya.dialog.get_by_label("Note").fill("Yours, please")
     maya.confirm("Transfer")
     expect(alice.page.get_by_text("Chatting with Theo")).to_be_visible()
+    expect(maya.conversation).to_be_focused()
     expect(theo.row(alice, "Mine")).to_be_visible()
     expect(theo.messages("note").last).to_have_text("Yours, please")
 
     sam.button("Assign").click()
     sam.dialog.get_by_role("combobox").select_option(label="The queue")
-    sam.confirm("Transfer")
+    sam.confirm("Assign")
     expect(alice.page.get_by_text("You are next in the queue.")).to_be_visible()
     maya.button("Take next").click()
     maya.button("Resolve").click()
@@ -71,12 +72,16 @@ def test_a_customer_two_agents_and_a_supervisor_at_once(customer, member):
     expect(theo.row(alice, "Closed")).to_contain_text("Resolved")
 
 
-def test_abuse_is_masked_explained_and_ended_and_a_break_is_offered(customer, member):
-    maya = member("Maya")
-    abusers = [customer() for _ in range(3)]
-    for abuser in abusers:
-        abuser.say(INSULT)
-        maya.claim(abuser)
+def test_abuse_is_masked_explained_and_ended_and_a_break_is_offered(stack, customer, member):
+    maya, abuser = member("Maya"), customer()
+    for _ in range(2):
+        chat(stack, [INSULT])
+        maya.button("Take next").click()
+        expect(maya.conversation).to_contain_text("With you")
+        maya.button("Resolve").click()
+        expect(maya.conversation).to_contain_text("Resolved.")
+    abuser.say(INSULT)
+    maya.claim(abuser)
 
     expect(maya.details).to_contain_text("Abusive messages: 1")
     assert "idiot" not in maya.page.content()
@@ -94,12 +99,35 @@ def test_abuse_is_masked_explained_and_ended_and_a_break_is_offered(customer, me
     maya.confirm("End chat")
     expect(abuser.page.get_by_text("This chat has ended", exact=True)).to_be_visible()
     expect(abuser.editor).to_have_count(0)
+    expect(abuser.button("Send rating")).to_have_count(0)
 
     maya.button("Take a break").click()
     expect(maya.page.get_by_text("You are away")).to_be_visible()
     maya.button("Go online").click()
-    expect(maya.page.get_by_label("Account: Maya, online")).to_be_visible()
+    expect(maya.page.get_by_label(f"Account: {maya.name}, online")).to_be_visible()
     expect(maya.button("Take a break")).to_have_count(0)
+
+
+def test_a_message_is_not_shown_before_the_model_has_read_it(customer, member):
+    maya, alice = member("Maya"), customer()
+    alice.say(ASKS_FOR_PERSON)
+    maya.claim(alice)
+
+    # The moment between storing and reading is too short to catch, so the answer is put back to it.
+    def unread(route):
+        conversation = route.fetch().json()
+        for message in conversation["messages"]:
+            if message["text"] == INSULT:
+                message.update(reading=None, intent=None, abusive=False, at=time.time() + 600)
+        route.fulfill(json=conversation)
+
+    maya.page.route(f"**/conversations/{alice.chat_id}", unread)
+    alice.say(INSULT)
+    expect(maya.page.get_by_role("alert")).to_contain_text("abuse")
+    assert "idiot" not in maya.page.content()
+    maya.page.unroute_all(behavior="wait")
+    maya.type("Please keep it civil.")
+    expect(maya.log.get_by_role("button", name="Abusive message hidden")).to_be_visible()
 
 
 def test_a_supervisor_takes_over_corrects_and_reviews(customer, member):
@@ -107,9 +135,13 @@ def test_a_supervisor_takes_over_corrects_and_reviews(customer, member):
     sam.visit("Replies")
     sam.button("Add reply").click()
     sam.dialog.get_by_label("Title").fill("Checking")
-    sam.dialog.get_by_label("Text").fill("One moment while I check.")
+    sam.dialog.get_by_label("Text").fill("Wait.")
     sam.confirm("Add")
-    expect(sam.page.get_by_role("cell", name="One moment while I check.")).to_be_visible()
+    sam.button("Edit: Checking").click()
+    sam.dialog.get_by_label("Text").fill("One moment while I check.")
+    sam.confirm("Save")
+    expect(sam.dialog).to_be_hidden()
+    expect(sam.page.get_by_role("row", name="Checking")).to_contain_text(["One moment"])
 
     question = "Can I track order 10482 from the moon?"
     alice.say(question)
@@ -121,7 +153,8 @@ def test_a_supervisor_takes_over_corrects_and_reviews(customer, member):
     expect(sam.editor).to_have_value(re.compile(r"\w"))
     draft = sam.editor.input_value()
     sam.page.locator("summary", has_text="Canned").click()
-    sam.page.get_by_role("button", name="Checking").click()
+    expect(sam.page.get_by_label("Search canned replies")).to_be_focused()
+    sam.page.keyboard.type("while i check\n")
     sam.button("Send").click()
     expect(alice.messages("agent")).to_have_text([f"{draft} One moment while I check."])
 
@@ -156,7 +189,7 @@ def test_an_account_from_its_first_password_to_its_removal(stack, open_page, mem
     sam = member("Sam", "supervisor")
     sam.visit("Team")
     sam.button("Add member").click()
-    sam.dialog.get_by_label("Name").fill("Sam")
+    sam.dialog.get_by_label("Name").fill(sam.name)
     sam.confirm("Add")
     expect(sam.dialog.get_by_role("alert")).to_contain_text("Sam")
     sam.dialog.get_by_label("Name").fill("Noor")
@@ -206,7 +239,12 @@ def test_a_reply_refused_after_a_takeover_is_not_lost(customer, member):
     expect(maya.conversation).to_contain_text("With Sam")
     held.pop().continue_()
 
-    expect(maya.log).to_contain_text("Not sent. Sam has this case.")
+    expect(maya.log).to_contain_text(f"Not sent. {sam.name} has this case.")
     maya.button("Edit").click()
     expect(maya.editor).to_have_value("A long and careful reply")
     expect(alice.messages("agent")).to_have_count(0)
+
+    sam.choose("Account", "Sign out")
+    expect(sam.dialog).to_contain_text("1 case of yours will return to the queue.")
+    sam.confirm("Sign out")
+    expect(maya.row(alice, "Waiting")).to_be_visible()

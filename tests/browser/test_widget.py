@@ -56,13 +56,16 @@ def test_the_widget_follows_the_visitor_and_counts_unread_messages(shop, open_pa
     expect(launcher).to_be_focused()
     agent.type("Hello from the team")
     expect(launcher).to_have_accessible_name("Support chat, 1 unread")
-    page.keyboard.press("Enter")
+    page.goto(shop("checkout.html"))
+    expect(launcher).to_have_accessible_name("Support chat, 1 unread")
+    launcher.press("Enter")
     expect(alice.messages("agent")).to_have_text(["Hello from the team"])
     expect(launcher).to_have_accessible_name("Support chat")
 
 
 def test_a_signed_id_links_chats_which_a_supervisor_can_erase(stack, shop, open_page, member):
-    account = shop("account.html", signed(stack, "widget-alice"))
+    customer_id = f"alice-{time.time_ns()}"
+    account = shop("account.html", signed(stack, customer_id))
     laptop, tablet = opened(open_page(account)), opened(open_page(account))
     laptop.say(CALM)
     tablet.say("hello")
@@ -74,7 +77,7 @@ def test_a_signed_id_links_chats_which_a_supervisor_can_erase(stack, shop, open_
 
     supervisor = member("Sam", "supervisor")
     supervisor.visit("Live")
-    supervisor.page.get_by_role("searchbox").fill("widget-alice")
+    supervisor.page.get_by_role("searchbox").fill(customer_id)
     supervisor.page.keyboard.press("Enter")
     expect(supervisor.page.locator(".list .row")).to_have_count(2)
     supervisor.row(tablet).click()

@@ -11,7 +11,7 @@
   const frame = element("iframe", { title: label, hidden: true });
   const badge = element("span", { className: "unread" });
   const launcher = element("button", { type: "button" });
-  let unread = 0;
+  let unread = Number(remembered("unread"));
 
   // Carries a value from one page of the site to the next, where storage is allowed.
   function remembered(name, value) {
@@ -33,6 +33,7 @@
 
   function draw() {
     if (!frame.hidden) unread = 0;
+    remembered("unread", String(unread));
     badge.textContent = unread || "";
     launcher.ariaExpanded = String(!frame.hidden);
     launcher.ariaLabel = unread ? `${label}, ${unread} unread` : label;

@@ -5,13 +5,25 @@ import { button, field, Form, submitButton } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import { count } from "../shared/format.js";
 import { icon } from "../shared/icons.js";
+import { tabStore } from "../shared/storage.js";
 import { focusComposer } from "./composer.js";
 import { call, chat } from "./session.js";
 
 const THANKS = "Thank you for your rating.";
 
+// What has been put into the cards, so that a reload keeps it.
+const key = () => `cards:${chat.credentials?.id}`;
+const entered = () => tabStore.get(key()) ?? {};
+const enter = (changes) => tabStore.set(key(), { ...entered(), ...changes });
+const kept = (name) => ({
+  name,
+  value: entered()[name] ?? "",
+  oninput: ({ target }) => enter({ [name]: target.value }),
+});
+
 const contactForm = new Form(async (values) => {
   await call("POST", "/contact", values);
+  enter({ contact: "", name: "" });
   focusComposer();
 });
 
@@ -22,23 +34,20 @@ const ratingForm = new Form(async ({ score, comment }) => {
 });
 
 const card = (title, ...content) =>
-  h("section.card", { "aria-label": title }, h("h2", {}, title), ...content);
+  h("section.card", { key: title, "aria-label": title }, h("h2", {}, title), ...content);
 
 export function contactCard() {
   // An agent coming online must not wipe half an address.
-  const underWay = chat.contactBegun && !["bot", "ended"].includes(chat.state);
+  const underWay = entered().contact && !["bot", "ended"].includes(chat.state);
   if (chat.contact_given || !(chat.contact_wanted || underWay)) return null;
-  const oninput = () => {
-    chat.contactBegun = true;
-  };
-  const input = (props) => h("input", { maxlength: 100, oninput, ...props });
+  const input = (name, props) => h("input", { maxlength: 100, ...kept(name), ...props });
   return card(
     "Leave your details",
     contactForm.view(
       [
         h("p.muted", {}, "The team will get back to you, even if you leave this page."),
-        field("E-mail or phone", input({ name: "contact", autocomplete: "email", required: true })),
-        field("Name (optional)", input({ name: "name", autocomplete: "name" })),
+        field("E-mail or phone", input("contact", { autocomplete: "email", required: true })),
+        field("Name (optional)", input("name", { autocomplete: "name" })),
       ],
       submitButton("Send details"),
     ),
@@ -54,6 +63,8 @@ const star = (score) =>
       name: "score",
       value: score,
       required: true,
+      checked: entered().score === score,
+      onchange: () => enter({ score }),
       "aria-label": count(score, "star"),
     }),
     icon("star"),
@@ -62,10 +73,10 @@ const star = (score) =>
 export function ratingCard() {
   const ended = chat.state === "ended";
   if (chat.rating) return chat.ratingAsked && h("p.line.system", {}, THANKS);
-  if (!ended && (!chat.rating_wanted || chat.ratingDeclined)) return null;
+  if (!chat.rating_wanted || (entered().declined && !ended)) return null;
   chat.ratingAsked = true;
   const decline = () => {
-    chat.ratingDeclined = true;
+    enter({ declined: true });
     focusComposer();
   };
   return card(
@@ -73,7 +84,7 @@ export function ratingCard() {
     ratingForm.view(
       [
         h("div.stars", { role: "radiogroup", "aria-label": "Rating" }, [1, 2, 3, 4, 5].map(star)),
-        field("Anything to add? (optional)", h("textarea", { name: "comment", maxlength: 1000 })),
+        field("Anything to add? (optional)", h("textarea", { ...kept("comment"), maxlength: 1000 })),
       ],
       !ended && button("Not now", decline),
       submitButton("Send rating"),

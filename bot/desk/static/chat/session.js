@@ -4,11 +4,9 @@ import { redraw } from "../shared/dom.js";
 import { query, request, url } from "../shared/http.js";
 import { Outbox } from "../shared/outbox.js";
 import { poll } from "../shared/poll.js";
-import { pause, wake } from "../shared/waiting.js";
+import { tabStore } from "../shared/storage.js";
+import { wake } from "../shared/waiting.js";
 import { customerToken, saveChat, savedChat, visitor } from "./host.js";
-
-// A browser opens six connections to a host, so tabs in the background must not hold one each.
-const HIDDEN_POLL_SECONDS = 4;
 
 const blank = (credentials) => ({ credentials, loaded: !credentials, messages: [], state: "bot" });
 
@@ -73,8 +71,7 @@ async function deliver({ id, text, payload }) {
 
 function follow(followed) {
   const current = () => followed === chat;
-  poll(current, async (longest) => {
-    const wait = document.hidden ? 0 : longest;
+  poll(current, async (wait) => {
     const search = query({ after: chat.messages.at(-1)?.seq, version: chat.version, wait });
     try {
       const answer = await call("GET", `/messages${search}`);
@@ -84,12 +81,15 @@ function follow(followed) {
       if (error.status === 401 && current()) startAfresh();
       throw error;
     }
-    if (document.hidden) await pause(HIDDEN_POLL_SECONDS);
   });
 }
 
 function absorb({ messages, ...status }) {
-  if (chat.loaded) messages.filter(({ sender }) => sender !== "customer").forEach(onNews);
+  // What came while the visitor was between two pages is news too. Older history is not.
+  const key = `heard:${chat.credentials.id}`;
+  const heard = tabStore.get(key) ?? (chat.loaded ? 0 : Infinity);
+  messages.filter(({ seq, sender }) => seq > heard && sender !== "customer").forEach(onNews);
+  if (messages.length) tabStore.set(key, messages.at(-1).seq);
   Object.assign(chat, status, { loaded: true, messages: [...chat.messages, ...messages] });
   outbox.remove(chat.messages);
 }

@@ -2,7 +2,7 @@
 
 import { avatar, button, iconButton, skeleton } from "../shared/controls.js";
 import { ask } from "../shared/dialog.js";
-import { h } from "../shared/dom.js";
+import { focus, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { bubble, line, outgoingLine, transcript, typingLine } from "../shared/messages.js";
 import { connectionNotice } from "../shared/poll.js";
@@ -51,12 +51,13 @@ function header() {
 function queueNotice() {
   if (chat.state !== "waiting" && chat.state !== "queued") return null;
   const place = chat.position > 1 ? `number ${chat.position}` : "next";
-  const meanwhile = chat.state === "queued" && " The bot can help until someone is free.";
+  const meanwhile = chat.state === "queued" && " Meanwhile, the bot can help.";
   return h(
     "p.banner.info",
     {},
     icon("clock"),
-    h("span", {}, `You are ${place} in the queue.`, meanwhile),
+    h("span.grow", {}, `You are ${place} in the queue.`, meanwhile),
+    chat.contact_wanted && button("Leave details", () => focus(".card input"), { class: "link" }),
   );
 }
 
@@ -64,24 +65,19 @@ function lines() {
   // A bot's custom JSON is meant for other channels, and comes with no text.
   const said = chat.messages.filter(({ text, image }) => text || image);
   const messages = [{ id: "greeting", sender: "bot", text: site.greeting }, ...said];
+  const drawn = messages.map((message, index) => {
+    const [name, ours] = [nameOf(message), message.sender === "customer"];
+    return line(message, { name, ours, previous: messages[index - 1] }, bubble(message));
+  });
+  // A card stays by the notice that it follows. At the end it would hide each new answer.
+  const notice = messages.findLastIndex(({ sender }) => sender === "system");
+  const place = notice < 0 || chat.state === "ended" ? drawn.length : notice + 1;
   return [
-    messages.map((message, index) =>
-      line(
-        message,
-        {
-          name: nameOf(message),
-          ours: message.sender === "customer",
-          previous: messages[index - 1],
-        },
-        bubble(message),
-      ),
-    ),
+    drawn.toSpliced(place, 0, contactCard(), ratingCard()),
     chat.credentials?.unlinked && h("p.footnote", {}, UNLINKED),
     outbox.items.map((item) => outgoingLine(item, "customer", () => takeBack(item))),
     choices(),
     chat.typing && typingLine(chat.typing === "agent" ? chat.agent : "The bot"),
-    contactCard(),
-    ratingCard(),
   ];
 }
 

@@ -3,8 +3,10 @@
 import { avatar, button, field } from "../shared/controls.js";
 import { ask } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
-import { sentence } from "../shared/format.js";
+import { count, sentence } from "../shared/format.js";
 import { icon } from "../shared/icons.js";
+import { isMuted, toggleSound } from "./chime.js";
+import { outbox } from "./conversation/composer.js";
 import { dotted, PRESENCE_TONES } from "./labels.js";
 import { act } from "./remote.js";
 import { call, me, signOut, updateMe } from "./session.js";
@@ -36,11 +38,23 @@ export function accountMenu() {
     h("hr"),
     menuItem("Set capacity…", setCapacity),
     menuItem("Change password…", changePassword),
+    menuItem(isMuted() ? "Turn on sound" : "Turn off sound", toggleSound),
     window.Notification?.permission === "default" &&
       menuItem("Turn on desktop alerts", () => Notification.requestPermission()),
     h("hr"),
-    menuItem("Sign out", () => act("sign out", signOut)),
+    menuItem("Sign out", leave),
   );
+}
+
+function leave() {
+  const unsent = outbox().items.filter(({ status }) => status !== "sent").length;
+  const losses = [
+    me.load && `${count(me.load, "case")} of yours will return to the queue.`,
+    unsent && `${count(unsent, "unsent message")} will be lost.`,
+  ].filter(Boolean);
+  if (!losses.length) return act("sign out", signOut);
+  const body = () => h("p", {}, losses.join(" "));
+  return ask({ title: "Sign out?", body, confirm: "Sign out", submit: signOut });
 }
 
 function setCapacity() {

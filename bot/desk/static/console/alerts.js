@@ -1,22 +1,26 @@
 // Notices what has changed in the queue that a member of staff should hear about.
 
+import { chime } from "./chime.js";
 import { customerName, reasonName } from "./labels.js";
 import { go, link, route } from "./route.js";
 import { me } from "./session.js";
 import { toast } from "./toasts.js";
 
+// Nobody is called to a new case during a break.
+const offered = (escalation) => escalation?.for_me && me.presence === "online";
+
 /** Whether a case is waiting on the signed-in member. */
 export const needsMe = (escalation) =>
-  escalation.for_me || (escalation.agent === me.name && escalation.unanswered > 0);
+  offered(escalation) || (escalation.agent === me.name && escalation.unanswered > 0);
 
 /** `[text, tone]` for the step from `before` to `after`, or nothing. */
 function news(before, after) {
   const name = customerName(after);
   const mine = after.agent === me.name;
-  const concernsMe = mine || after.for_me || me.role === "supervisor";
+  const concernsMe = mine || offered(after) || me.role === "supervisor";
   if (mine && before?.agent !== me.name) return [`${name} is now your case.`, "info"];
   if (!mine && before?.agent === me.name) return [`${name} is no longer your case.`, "info"];
-  if (after.for_me && !before?.for_me) {
+  if (offered(after) && !before?.for_me) {
     return [
       `New case: ${name}. ${reasonName(after.reason)}.`,
       after.priority === 0 ? "bad" : "info",
@@ -46,11 +50,16 @@ export function noticeChanges(escalations) {
 function raise(chat, text, tone) {
   const href = link("inbox", chat);
   // The open conversation shows its own news.
-  if (chat !== route().chat) toast(text, { tone, href });
-  if (document.hidden && window.Notification?.permission === "granted") {
+  const inSight = chat === route().chat;
+  if (!inSight) toast(text, { tone, href });
+  if (!inSight || !document.hasFocus()) chime();
+  if (document.hasFocus() || window.Notification?.permission !== "granted") return;
+  try {
     new Notification("Attune", { body: text, tag: chat }).onclick = () => {
       window.focus();
       go(href);
     };
+  } catch {
+    // Android grants the permission, and then lets only a service worker use it.
   }
 }

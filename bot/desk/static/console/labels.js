@@ -36,8 +36,8 @@ const DUE_SOON_SECONDS = 30;
 
 export const PRESENCE_TONES = { online: "good", away: "warn", offline: "plain" };
 
-export const reasonName = (reason) => REASONS[reason][0];
-export const reasonTone = (reason) => REASONS[reason][1];
+export const reasonName = (reason) => REASONS[reason]?.[0] ?? sentence(reason);
+export const reasonTone = (reason) => REASONS[reason]?.[1] ?? "plain";
 export const emotionTone = (emotion) => EMOTION_TONES[emotion] ?? "plain";
 export const outcomeName = ({ outcome }) => OUTCOMES[outcome];
 export const priorityName = ({ priority }) => PRIORITIES[priority];

@@ -2,7 +2,7 @@
 
 import { focus, mount, redraw } from "../shared/dom.js";
 import { query } from "../shared/http.js";
-import { poll } from "../shared/poll.js";
+import { poll, WAIT_SECONDS } from "../shared/poll.js";
 import { pause } from "../shared/waiting.js";
 import { outbox } from "./conversation/composer.js";
 import { refresh, tracking } from "./remote.js";
@@ -14,13 +14,22 @@ import { shell } from "./shell.js";
 const SECONDS_BETWEEN_REFRESHES = 0.5;
 
 let version = null;
+let refreshedAt = 0;
 
 /** Also the heartbeat: without these calls the desk takes this member to be gone. */
 async function followChanges(wait) {
   if (me) {
     outbox().flush();
-    ({ version } = await call("GET", `/api/changes${query({ version, wait })}`));
-    await Promise.all([loadMe(), refresh()]);
+    const known = version;
+    // If anything below fails, the next round loads everything again.
+    version = null;
+    const latest = await call("GET", `/api/changes${query({ version: known, wait })}`);
+    // Presence and timers also change with time alone.
+    if (latest.version !== known || Date.now() - refreshedAt >= WAIT_SECONDS * 1000) {
+      refreshedAt = Date.now();
+      await Promise.all([loadMe(), refresh()]);
+    }
+    version = latest.version;
   } else if (me === undefined) await loadMe();
   await pause(SECONDS_BETWEEN_REFRESHES);
 }

@@ -1,5 +1,6 @@
 // Menus, switches and tables.
 
+import { button } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 
 /** A drop-down. `summary` is what opens it. */
@@ -54,6 +55,12 @@ export function table(name, columns, rows, keyOf) {
     ),
   );
 }
+
+/** A button for each `{ label: run(row) }`, named after its row for a screen reader. */
+export const rowActions = (row, name, actions) =>
+  Object.entries(actions).map(([label, run]) =>
+    button(label, () => run(row), { class: "quiet", "aria-label": `${label}: ${name}` }),
+  );
 
 export const searchBox = (label, search, props) =>
   h(

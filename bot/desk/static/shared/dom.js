@@ -28,8 +28,12 @@ export function redraw() {
   due = true;
   queueMicrotask(() => {
     due = false;
+    const held = document.activeElement;
+    const around = held?.parentElement?.closest("[tabindex]");
     for (const [root, view] of views) patchChildren(root, [view()]);
     if (focusTarget) document.querySelector(focusTarget)?.focus();
+    // Otherwise a control that goes away sends the keyboard back to the top of the page.
+    else if (!held?.isConnected) around?.focus({ preventScroll: true });
     focusTarget = null;
   });
 }

@@ -6,9 +6,10 @@ import { h } from "./dom.js";
 const TYPING_EVERY_MS = 3000;
 let signalledAt = -Infinity;
 
-export function editor({ text, write, send, signalTyping, ...props }) {
+export function editor({ text, write, send, signalTyping, rows = 1, ...props }) {
   return h("textarea.editor", {
-    rows: 1,
+    // For browsers that cannot size a field by its content.
+    rows: Math.max(rows, text.split("\n").length),
     dir: "auto",
     enterkeyhint: "send",
     ...props,

@@ -1,10 +1,15 @@
 // Times, numbers and names, as people read them.
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const DAY = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" });
+const DATE = { day: "numeric", month: "short" };
+const DAY = new Intl.DateTimeFormat(undefined, DATE);
+const UTC_DAY = new Intl.DateTimeFormat(undefined, { ...DATE, timeZone: "UTC" });
 
-export const time = (at) => TIME.format(at * 1000);
-export const day = (at) => DAY.format(at * 1000);
+const time = (at) => TIME.format(at * 1000);
+const day = (at) => DAY.format(at * 1000);
+
+/** The desk counts by UTC days. West of Greenwich, the local day would be one too early. */
+export const utcDay = (at) => UTC_DAY.format(at * 1000);
 
 /** The time, with the day unless that is today. */
 export function moment(at) {

@@ -5,6 +5,8 @@ import { h } from "./dom.js";
 import { moment } from "./format.js";
 
 const LINK = /(https?:\/\/[^\s<>"]*[^\s<>".,;:!?')\]])/;
+// Past this, centred text is hard to read.
+const LONG_NOTICE_CHARACTERS = 120;
 
 /** The scrolling log. It stays at its newest line unless the reader has scrolled up. */
 export const transcript = (...lines) =>
@@ -19,15 +21,18 @@ export function scrollToNewest() {
   document.querySelector(".transcript")?.scrollTo({ top: 0 });
 }
 
+function linked(text) {
+  const link = (href) => h("a", { href, target: "_blank", rel: "noopener noreferrer" }, href);
+  return text.split(LINK).map((part, index) => (index % 2 ? link(part) : part));
+}
+
 /** Addresses from the shop become links. A customer's never do: staff might click them. */
 export function bubble({ sender, text, image }) {
   if (!text && !image) return null;
-  const parts = sender === "customer" ? [text] : text.split(LINK);
-  const link = (href) => h("a", { href, target: "_blank", rel: "noopener noreferrer" }, href);
   return h(
     "div.bubble",
     { dir: "auto" },
-    parts.map((part, index) => (index % 2 ? link(part) : part)),
+    sender === "customer" ? text : linked(text),
     image && h("img", { src: image, alt: "Attached image", referrerpolicy: "no-referrer" }),
   );
 }
@@ -36,7 +41,11 @@ export function bubble({ sender, text, image }) {
 export function line(message, { name, ours, previous }, ...content) {
   const { seq, id, sender, author, at } = message;
   const key = seq ?? id;
-  if (sender === "system") return h("p.line.system", { key }, message.text);
+  if (sender === "system") {
+    const long = message.text.length > LONG_NOTICE_CHARACTERS;
+    const text = h("span", {}, linked(message.text));
+    return h("p.line.system", { key, class: long && "long", "data-seq": seq }, text);
+  }
   const follows = previous?.sender === sender && previous.author === author;
   return h(
     "div.line",

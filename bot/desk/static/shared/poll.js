@@ -2,9 +2,11 @@
 
 import { h, redraw } from "./dom.js";
 import { icon } from "./icons.js";
-import { backOff } from "./waiting.js";
+import { backOff, pause } from "./waiting.js";
 
 export const WAIT_SECONDS = 25;
+// A browser opens six connections to a host, so tabs in the background must not hold one each.
+const HIDDEN_POLL_SECONDS = 4;
 
 let failures = 0;
 
@@ -13,9 +15,10 @@ export async function poll(wanted, step) {
   while (wanted()) {
     try {
       // After a failure, ask for an answer at once: it shows that the connection is back.
-      await step(failures ? 0 : WAIT_SECONDS);
+      await step(failures || document.hidden ? 0 : WAIT_SECONDS);
       failures = 0;
       redraw();
+      if (document.hidden) await pause(HIDDEN_POLL_SECONDS);
     } catch (error) {
       if (!wanted()) return;
       failures += 1;

@@ -1,7 +1,7 @@
 // What staff can do with a conversation: take it, pass it on, close it, or erase it.
 
 import { button, field, options } from "../../shared/controls.js";
-import { ask } from "../../shared/dialog.js";
+import { ask, dismiss } from "../../shared/dialog.js";
 import { focus, h } from "../../shared/dom.js";
 import { count } from "../../shared/format.js";
 import { url } from "../../shared/http.js";
@@ -19,10 +19,13 @@ export function actions(conversation) {
   const unclaimed = escalation && !escalation.agent;
   const supervised = escalation && isSupervisor();
   const primary = { class: "primary" };
+  const verb = mine ? "Transfer" : "Assign";
+  // With a customer who has left, there is nobody to warn or to hand back.
+  const talking = mine && conversation.state !== "ended";
   const more = [
-    mine &&
+    talking &&
       menuItem(escalation.warned ? "Warn again…" : "Warn the customer…", () => warn(escalation)),
-    mine && menuItem("End the chat…", () => end(escalation), "bad"),
+    talking && menuItem("End the chat…", () => end(escalation), "bad"),
     !mine &&
       (unclaimed || supervised) &&
       menuItem("Hand back to the bot", () => close(escalation, "handed_back")),
@@ -40,9 +43,8 @@ export function actions(conversation) {
   return h(
     "div.buttons",
     {},
-    (mine || supervised) &&
-      button(mine ? "Transfer" : "Assign", () => transfer(escalation), { symbol: "transfer" }),
-    mine && button("Hand back", () => close(escalation, "handed_back"), { symbol: "bot" }),
+    (mine || supervised) && button(verb, () => transfer(escalation, verb), { symbol: "transfer" }),
+    talking && button("Hand back", () => close(escalation, "handed_back"), { symbol: "bot" }),
     mine && button("Resolve", () => close(escalation, "solved"), { symbol: "check", ...primary }),
     unclaimed && button("Claim", () => take(`${casePath(escalation)}/claim`), primary),
     isSupervisor() &&
@@ -70,6 +72,7 @@ const take = (path) =>
 
 // The button that was pressed is gone by now, so the focus needs somewhere to be.
 function done(text) {
+  dismiss();
   toast(text);
   focus(".conversation");
 }
@@ -77,14 +80,10 @@ function done(text) {
 const close = (escalation, outcome) =>
   act(casePath(escalation), async () => {
     await change("POST", `${casePath(escalation)}/resolve`, { outcome });
-    done(
-      outcome === "solved"
-        ? "Resolved. The customer is asked for a rating."
-        : "Handed back to the bot.",
-    );
+    done(outcome === "solved" ? "Resolved." : "Handed back to the bot.");
   });
 
-const transfer = (escalation) =>
+const transfer = (escalation, verb) =>
   act("transfer", async () => {
     const { staff } = await call("GET", "/api/staff");
     const free = staff.filter(
@@ -103,7 +102,7 @@ const transfer = (escalation) =>
       targets.map(([target, label]) => [JSON.stringify(target), label]),
     );
     ask({
-      title: "Transfer this case",
+      title: `${verb} this case`,
       body: () => [
         field(
           "To",
@@ -116,7 +115,7 @@ const transfer = (escalation) =>
           "The customer does not see it.",
         ),
       ],
-      confirm: "Transfer",
+      confirm: verb,
       async submit({ to, note }) {
         await change("POST", `${casePath(escalation)}/transfer`, {
           ...JSON.parse(to),

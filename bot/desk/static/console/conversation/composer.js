@@ -3,15 +3,15 @@
 import { button } from "../../shared/controls.js";
 import { focus, h } from "../../shared/dom.js";
 import { appended, editor } from "../../shared/editor.js";
-import { icon } from "../../shared/icons.js";
 import { scrollToNewest } from "../../shared/messages.js";
 import { Outbox } from "../../shared/outbox.js";
 import { tabStore } from "../../shared/storage.js";
-import { act, change, inlineFailure, isActing, loaded, remote } from "../remote.js";
+import { act, change, isActing } from "../remote.js";
 import { chatLink, route } from "../route.js";
 import { call, me } from "../session.js";
 import { toast } from "../toasts.js";
-import { menu, menuItem, switcher } from "../widgets.js";
+import { switcher } from "../widgets.js";
+import { cannedMenu } from "./canned.js";
 import { casePath, chatPath, isMine, openCase } from "./state.js";
 
 const outboxes = new Map();
@@ -108,7 +108,7 @@ export function composer(conversation) {
       h(
         "div.tools",
         {},
-        !noting && [suggestButton(conversation), cannedMenu(chat)],
+        !noting && [suggestButton(conversation), cannedMenu((text) => insert(chat, "agent", text))],
         button(noting ? "Add note" : "Send", send, {
           class: "primary send",
           "aria-disabled": Boolean(blocked) || !texts[sender].trim(),
@@ -134,17 +134,4 @@ function suggestButton(conversation) {
     symbol: "spark",
     class: "quiet",
   });
-}
-
-function cannedMenu(chat) {
-  const item = ({ title, text }) =>
-    menuItem(h("span.grow", {}, title, h("small.clipped", {}, text)), () =>
-      insert(chat, "agent", text),
-    );
-  const items = ({ replies }) =>
-    replies.length ? replies.map(item) : h("p.muted", {}, "None yet. A supervisor can add some.");
-  return menu(
-    h("summary.button.quiet", {}, icon("chat"), "Canned"),
-    loaded(remote("/api/canned", chat), items, inlineFailure),
-  );
 }

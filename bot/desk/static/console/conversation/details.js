@@ -3,7 +3,7 @@
 import { button } from "../../shared/controls.js";
 import { h } from "../../shared/dom.js";
 import { moment, percent, sentence } from "../../shared/format.js";
-import { preview, priorityName, reasonBadge } from "../labels.js";
+import { emotionTone, preview, priorityName, reasonBadge } from "../labels.js";
 import { act, change, inlineFailure, loaded, remote } from "../remote.js";
 import { chatLink } from "../route.js";
 import { explanation } from "./reading.js";
@@ -30,10 +30,9 @@ const facts = (pairs) =>
 
 export function details(conversation) {
   const { escalation, earlier } = conversation;
-  const summary = remote(
-    `${chatPath(conversation)}/summary`,
-    customerMessages(conversation).length,
-  );
+  // A summary quotes no abuse, so it also changes when a correction masks a message.
+  const masks = customerMessages(conversation).map(({ abusive }) => Number(Boolean(abusive)));
+  const summary = remote(`${chatPath(conversation)}/summary`, masks.join(""));
   return h(
     "section.details",
     { "aria-label": "Details", tabindex: 0 },
@@ -75,8 +74,9 @@ function why(conversation) {
 }
 
 function trend(conversation) {
-  const scores = customerMessages(conversation).flatMap(({ reading }) => reading?.upset ?? []);
-  if (!scores.length) return null;
+  const readings = customerMessages(conversation).flatMap(({ reading }) => reading ?? []);
+  if (!readings.length) return null;
+  const scores = readings.map(({ upset }) => upset);
   // A single reading is drawn as a level line.
   const drawn = scores.length > 1 ? scores : [scores[0], scores[0]];
   const points = drawn.map(
@@ -95,6 +95,9 @@ function trend(conversation) {
       },
       h("path.area", { d: `${outline}V100H0z` }),
       h("path", { d: outline }),
+      readings.map(({ emotion }, index) =>
+        h("path.turn", { class: emotionTone(emotion), d: `M${points[index]}h0` }),
+      ),
     ),
     h(
       "p.ends",
@@ -124,7 +127,7 @@ const about = ({ id, channel, customer, escalation, rating, started_at }) =>
       ["Started", moment(started_at)],
       ["Rating", rating && `${rating.score} of 5`],
       ["Comment", rating?.comment],
-      ["Chat id", h("code", {}, id)],
+      ["Chat id", h("code.id.clipped", { title: id }, id)],
     ]),
   );
 

@@ -6,7 +6,7 @@ import { icon } from "../../shared/icons.js";
 import { bubble, line, outgoingLine, transcript, typingLine } from "../../shared/messages.js";
 import { outbox, takeBack } from "./composer.js";
 import { readingChip, readingPanel } from "./reading.js";
-import { isMasked, toggleMask } from "./state.js";
+import { awaitsReading, isMasked, toggleMask } from "./state.js";
 
 const DELIVERY = { pending: "Sent", delivered: "Delivered", failed: "Could not be delivered" };
 const ACKNOWLEDGEMENTS = {
@@ -15,7 +15,8 @@ const ACKNOWLEDGEMENTS = {
 };
 
 export function messageLog(conversation, customer) {
-  const { id, messages, typing } = conversation;
+  const { id, typing } = conversation;
+  const messages = conversation.messages.filter((message) => !awaitsReading(message));
   const nameOf = ({ sender, author }) =>
     ({ customer, bot: "Bot", note: `Note from ${author}` })[sender] ?? author;
   return transcript(
@@ -30,7 +31,7 @@ export function messageLog(conversation, customer) {
     outbox()
       .items.filter(({ chat }) => chat === id)
       .map((item) => outgoingLine(item, item.sender, () => takeBack(item))),
-    typing && typingLine(customer),
+    (typing || messages.length < conversation.messages.length) && typingLine(customer),
   );
 }
 

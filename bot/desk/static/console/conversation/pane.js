@@ -16,6 +16,7 @@ import { chatPath, customerMessages, isMine, openCase } from "./state.js";
 // Where there is no room for both, the details take the place of the messages.
 let detailsOf = null;
 let seen = null;
+let heard = 0;
 
 export function conversationPane(id) {
   const entry = remote(chatPath({ id }));
@@ -31,7 +32,7 @@ export function conversationPane(id) {
         h(
           "div.thread",
           {},
-          h("div", { role: "alert" }, alertNotice(conversation)),
+          h("div", { role: "alert" }, notices(conversation)),
           messageLog(conversation, name),
           composer(conversation),
         ),
@@ -44,15 +45,15 @@ export function conversationPane(id) {
 const named = (conversation) => ({ ...conversation, contact: conversation.escalation?.contact });
 
 function noticeArrivals(conversation) {
-  if (conversation === seen) return;
+  const said = customerMessages(conversation);
   if (conversation.id === seen?.id) {
-    const after = seen.messages.at(-1)?.seq ?? -1;
-    for (const { seq, abusive, text } of customerMessages(conversation)) {
-      if (seq > after) announce(abusive ? "Abusive message hidden" : `Customer: ${text}`);
+    for (const { seq, abusive, text } of said) {
+      if (seq > heard) announce(abusive ? "Abusive message hidden" : `Customer: ${text}`);
     }
   }
+  heard = said.at(-1)?.seq ?? 0;
+  if (conversation !== seen) outbox().remove(conversation.messages);
   seen = conversation;
-  outbox().remove(conversation.messages);
 }
 
 const backLink = () =>
@@ -89,23 +90,28 @@ function header(conversation, name) {
 
 function holder(conversation) {
   const { state, escalation } = conversation;
-  if (state === "active") return isMine(conversation) ? "With you" : `With ${escalation.agent}`;
-  if (state === "bot")
+  if (isMine(conversation)) return "With you";
+  if (openCase(conversation)?.agent) return `With ${escalation.agent}`;
+  if (state === "bot") {
     return escalation ? `${outcomeName(escalation)}. With the bot` : "With the bot";
+  }
   return {
     queued: "Queued. The bot is answering",
     waiting: "Waiting for an agent",
-    ended: "Ended",
+    ended: openCase(conversation) ? "Waiting for a follow-up" : "Ended",
   }[state];
 }
 
-function alertNotice(conversation) {
+function notices(conversation) {
   const escalation = openCase(conversation);
-  const notice = (text) => h("p.banner.bad", {}, icon("alert"), text);
-  if (escalation?.alert)
-    return notice(`New since the last reply: ${reasonName(escalation.alert).toLowerCase()}.`);
-  return (
-    escalation?.reasons.includes("safety") &&
-    notice("Someone may be at risk. Follow your safety procedure.")
-  );
+  if (!escalation) return null;
+  const { alert, contact, reasons } = escalation;
+  const danger = (text) => h("p.banner.bad", {}, icon("alert"), text);
+  const next = contact ? `Follow up at ${contact.contact}, then resolve` : "Resolve";
+  return [
+    reasons.includes("safety") && danger("Someone may be at risk. Follow your safety procedure."),
+    alert && danger(`New since the last reply: ${reasonName(alert).toLowerCase()}.`),
+    conversation.state === "ended" &&
+      h("p.banner.info", {}, icon("info"), `The customer has left. ${next} the case.`),
+  ];
 }

@@ -39,8 +39,10 @@ export function readingChip(conversation, message) {
   const path = messagePath(conversation, message);
   const labels = labelsOf(message);
   const corrected = Object.keys(message.correction ?? {}).length > 0;
-  const inspect = () => {
+  const inspect = ({ target }) => {
     inspected = inspected === path ? null : path;
+    // The log grows upwards, so the panel may push its own message out of sight.
+    requestAnimationFrame(() => target.closest(".line")?.scrollIntoView({ block: "nearest" }));
   };
   return [
     h(
@@ -92,10 +94,14 @@ export function readingPanel(conversation, message) {
 
 /** The message, with the words that pushed the model towards `target` marked. */
 export function explanation(conversation, message, target) {
-  if (isMasked(conversation, message))
+  if (isMasked(conversation, message)) {
     return h("p.muted", {}, "Show the message to see the words behind this.");
+  }
   const path = `${messagePath(conversation, message)}/explanation${query({ target })}`;
-  return loaded(remote(path, "once"), markedWords, inlineFailure);
+  const entry = remote(path, "once");
+  if (entry.data || entry.error) return loaded(entry, markedWords, inlineFailure);
+  // The first explanation loads a model, and the agent need not wait for that to read on.
+  return quotation(message.text, h("span.pending", {}, "Weighing the words…"));
 }
 
 function markedWords({ words, target, model }) {
@@ -104,14 +110,17 @@ function markedWords({ words, target, model }) {
     weight > 0 && weight >= heaviest * MARKED_FROM
       ? h("mark", { "--share": weight / heaviest, title: `+${weight.toFixed(2)}` }, word)
       : word;
-  return h(
-    "figure.words",
-    {},
-    h(
-      "blockquote",
-      { dir: "auto" },
-      words.map((word) => [marked(word), " "]),
-    ),
-    h("figcaption", {}, `Marked words point to ${TARGETS[target]}. Model `, h("code", {}, model)),
+  return quotation(
+    words.map((word) => [marked(word), " "]),
+    [`Marked words point to ${TARGETS[target]}. Model `, h("code", {}, model)],
   );
 }
+
+const quotation = (words, caption) =>
+  h(
+    "figure.words",
+    {},
+    // It scrolls when the message is long, which a keyboard must be able to do.
+    h("blockquote", { dir: "auto", tabindex: 0 }, words),
+    h("figcaption", {}, caption),
+  );

@@ -4,6 +4,7 @@ import { h } from "../../shared/dom.js";
 import { meter } from "../labels.js";
 import { table } from "../widgets.js";
 
+const MOST_LABELLED = 7;
 const NO_DATA = h("p.no-data", {}, "Nothing in this period.");
 
 export const chartCard = (title, chart) =>
@@ -27,17 +28,17 @@ export function bars(rows) {
 /** A round number at or above `value`, whose half is round too. */
 function ceiling(value) {
   const unit = 10 ** Math.floor(Math.log10(value));
-  return [2, 4, 6, 8, 10].find((step) => step * unit >= value) * unit;
+  return [1, 2, 4, 6, 8, 10].find((step) => step * unit >= value) * unit;
 }
 
 /**
  * A column for each point in time. Each of `series` is `{ field, label, tone }`, and is drawn
- * in front of the one before it.
+ * in front of the one before it. The axis reaches at least `least`.
  */
-export function columns(points, series, { when, format }) {
+export function columns(points, series, { when, format, least }) {
   const values = points.flatMap((point) => series.map(({ field }) => point[field]));
-  if (!values.some(Boolean)) return NO_DATA;
-  const scale = ceiling(Math.max(...values));
+  if (values.every((value) => value === null)) return NO_DATA;
+  const scale = ceiling(Math.max(least, ...values));
   const cell = (point, field) => (point[field] === null ? "–" : format(point[field]));
   const column = (point) =>
     h(
@@ -58,7 +59,9 @@ export function columns(points, series, { when, format }) {
       { "aria-hidden": true },
       h("div.y-axis", {}, labels([scale, scale / 2, 0].map(format))),
       h("div.columns", {}, points.map(column)),
-      h("div.x-axis", {}, labels([points[0], points.at(-1)].map(when))),
+      points.length <= MOST_LABELLED
+        ? h("div.x-axis.each", {}, labels(points.map(when)))
+        : h("div.x-axis", {}, labels([points[0], points.at(-1)].map(when))),
     ),
     series.length > 1 &&
       h(

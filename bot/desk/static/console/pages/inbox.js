@@ -11,10 +11,12 @@ import { switcher } from "../widgets.js";
 import { row, workspace } from "../workspace.js";
 
 const NORMAL_PRIORITY = 2;
+const MOST_LISTED = 200;
 
 let showing = "open";
 
-export const openEscalations = () => remote("/api/escalations");
+const listed = (status) => remote(`/api/escalations?status=${status}&limit=${MOST_LISTED}`);
+export const openEscalations = () => listed("open");
 
 export function inboxPage() {
   const show = (status) => {
@@ -29,10 +31,10 @@ export function inboxPage() {
       switcher("Cases shown", { open: "Open", closed: "Closed" }, showing, show),
       h("span.muted", {}, `${me.load} of ${me.capacity} in hand`),
     ),
-    list:
-      showing === "open"
-        ? loaded(openEscalations(), openList)
-        : loaded(remote("/api/escalations?status=closed"), closedList),
+    list: loaded(listed(showing), (data) => [
+      showing === "open" ? openList(data) : closedList(data),
+      data.more && h("p.group", {}, `Only the first ${MOST_LISTED} are shown`),
+    ]),
     idle: placeholder(
       "chat",
       "No conversation open",
@@ -90,8 +92,9 @@ function openRow(escalation) {
 }
 
 function closedList({ escalations }) {
-  if (!escalations.length)
+  if (!escalations.length) {
     return placeholder("inbox", "Nothing yet", "Closed cases are kept here.");
+  }
   const closedRow = (escalation) =>
     row(escalation, {
       corner: moment(escalation.closed_at),

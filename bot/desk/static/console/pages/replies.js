@@ -4,23 +4,19 @@ import { button, field, placeholder } from "../../shared/controls.js";
 import { ask } from "../../shared/dialog.js";
 import { h } from "../../shared/dom.js";
 import { change, loaded, remote } from "../remote.js";
-import { page, table } from "../widgets.js";
+import { page, rowActions, table } from "../widgets.js";
 
 const COLUMNS = {
   Title: ({ title }) => h("b", {}, title),
   Text: ({ text }) => h("p.prose", {}, text),
-  Actions: (reply) =>
-    button("Delete", () => remove(reply), {
-      class: "quiet",
-      "aria-label": `Delete: ${reply.title}`,
-    }),
+  Actions: (reply) => rowActions(reply, reply.title, { Edit: write, Delete: remove }),
 };
 
 export const repliesPage = () =>
   page(
     "Canned replies",
     "Agents insert these into a reply, and can edit them before sending.",
-    button("Add reply", add, { symbol: "plus", class: "primary" }),
+    button("Add reply", () => write({}), { symbol: "plus", class: "primary" }),
     loaded(remote("/api/canned"), ({ replies }) =>
       replies.length
         ? table("Canned replies", COLUMNS, replies, ({ id }) => id)
@@ -32,15 +28,20 @@ export const repliesPage = () =>
     ),
   );
 
-function add() {
+function write({ id, title, text }) {
+  const filled = (name, defaultValue) => ({ name, defaultValue, required: true });
   ask({
-    title: "Add a canned reply",
+    title: id ? "Edit this reply" : "Add a canned reply",
     body: () => [
-      field("Title", h("input", { name: "title", required: true, autocomplete: "off" })),
-      field("Text", h("textarea", { name: "text", required: true, rows: 5 })),
+      field("Title", h("input", { ...filled("title", title), maxlength: 80, autocomplete: "off" })),
+      field("Text", h("textarea", { ...filled("text", text), rows: 5 })),
     ],
-    confirm: "Add",
-    submit: (values) => change("POST", "/api/canned", values),
+    confirm: id ? "Save" : "Add",
+    async submit(values) {
+      // In this order, a failure halfway loses neither wording.
+      await change("POST", "/api/canned", values);
+      if (id) await change("DELETE", `/api/canned/${id}`);
+    },
   });
 }
 

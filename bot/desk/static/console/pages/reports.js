@@ -1,7 +1,7 @@
 // How the bot and the team have done over a period.
 
 import { h } from "../../shared/dom.js";
-import { count, day, duration, moment, percent, sentence } from "../../shared/format.js";
+import { count, duration, moment, percent, sentence, utcDay } from "../../shared/format.js";
 import { icon } from "../../shared/icons.js";
 import { emotionTone, reasonName, reasonTone } from "../labels.js";
 import { loaded, remote } from "../remote.js";
@@ -79,8 +79,8 @@ function tiles({ totals, ratings, acknowledgements: { generated, template } }) {
 }
 
 function charts({ series, bucket_seconds, emotions, reasons, ratings }) {
-  const when = ({ at }) => (bucket_seconds < 86400 ? moment(at) : day(at));
-  const overTime = (format, ...fields) => columns(series, fields, { when, format });
+  const when = ({ at }) => (bucket_seconds < 86400 ? moment(at) : utcDay(at));
+  const overTime = (format, least, ...fields) => columns(series, fields, { when, format, least });
   const ranked = (counts, name, tone) =>
     bars(
       Object.entries(counts)
@@ -95,6 +95,7 @@ function charts({ series, bucket_seconds, emotions, reasons, ratings }) {
       "Volume",
       overTime(
         (n) => n.toLocaleString(),
+        2,
         { field: "chats", label: "Chats" },
         { field: "escalations", label: "Escalations", tone: "gold" },
       ),
@@ -103,12 +104,12 @@ function charts({ series, bucket_seconds, emotions, reasons, ratings }) {
     chartCard("Reasons for escalating", ranked(reasons, reasonName, reasonTone)),
     chartCard(
       "Wait for an agent",
-      overTime(duration, { field: "median_wait", label: "Median wait" }),
+      overTime(duration, 10, { field: "median_wait", label: "Median wait" }),
     ),
     chartCard("Ratings", bars(stars)),
     chartCard(
       "Fallback rate",
-      overTime(percent, { field: "fallback_rate", label: "Fallback rate" }),
+      overTime(percent, 0.1, { field: "fallback_rate", label: "Fallback rate" }),
     ),
   );
 }

@@ -9,7 +9,7 @@ import { capacityField } from "../account.js";
 import { badge, dotted, meter, PRESENCE_TONES } from "../labels.js";
 import { change, loaded, remote } from "../remote.js";
 import { me } from "../session.js";
-import { page, table } from "../widgets.js";
+import { page, rowActions, table } from "../widgets.js";
 
 const ROLES = { agent: "Agent", supervisor: "Supervisor" };
 const NEW_MEMBER = { role: "agent", teams: [], capacity: 3 };
@@ -22,18 +22,12 @@ const COLUMNS = {
     h("div.spread", {}, meter(load / capacity), `${load} of ${capacity}`),
   Teams: ({ teams }) => h("div.facts", {}, teams.length ? teams.map((team) => badge(team)) : "–"),
   "Recent abuse": ({ recent_abuse }) => recent_abuse,
-  Actions(member) {
-    const action = (label, run) =>
-      button(label, () => run(member), {
-        class: "quiet",
-        "aria-label": `${label}: ${member.name}`,
-      });
-    return [
-      action("Edit", edit),
-      action("Reset password", resetPassword),
-      action("Remove", remove),
-    ];
-  },
+  Actions: (member) =>
+    rowActions(member, member.name, {
+      Edit: edit,
+      "Reset password": resetPassword,
+      Remove: remove,
+    }),
 };
 
 export const teamPage = () =>
