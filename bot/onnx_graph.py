@@ -21,7 +21,7 @@ _TOKENS_IN_A_BATCH = 512
 class OnnxGraph:
     def __init__(self, folder: Path) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        options.intra_op_num_threads = _threads()
         # Idle threads would otherwise spin on the cores that the generator needs next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(
@@ -42,3 +42,9 @@ class OnnxGraph:
                 outputs += self._session.run(None, {"ids": ids})
             order += rows
         return np.concatenate(outputs)[np.argsort(order)]
+
+
+def _threads() -> int:
+    """ONNX Runtime ignores the variable by which people limit every other numeric library."""
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    return int(limit) if limit.isdecimal() else min(os.cpu_count() or 1, _MOST_THREADS)
