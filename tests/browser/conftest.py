@@ -43,7 +43,7 @@ def open_page(browser, admin):
             faults.append(message.text)
 
     def open_page(url, device=DESKTOP):
-        contexts.append(browser.new_context(**device))
+        contexts.append(browser.new_context(**device, reduced_motion="reduce"))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", note_breach)

@@ -7,9 +7,11 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+DESKTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
 
+# Otherwise each window also loads its address bar's pages, and draws through an emulated GPU.
+_LEAN = ["--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"]
 _COMMANDS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
 _ON_MACOS = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
 
@@ -35,9 +37,7 @@ def chromium():
                 if named
                 else "No Chromium found: run `uv run playwright install --with-deps chromium`."
             )
-        browser = playwright.chromium.launch(
-            executable_path=executable, args=["--disable-background-networking"]
-        )
+        browser = playwright.chromium.launch(executable_path=executable, args=_LEAN)
         yield browser
         browser.close()
 

@@ -22,7 +22,7 @@ def test_every_screen(device, customer, member):
     alice = customer(device)
     alice.say(WORRIED)
     alice.say(INSULT)
-    expect(alice.button("Send details")).to_be_visible()
+    alice.button("Leave your details").click()
     check(alice)
 
     sam = member("Sam", "supervisor", device)

@@ -1,5 +1,7 @@
 """The customer's page."""
 
+import re
+
 from browser.phrases import ASKS_FOR_PERSON, CALM, INSULT, REFUND_POLICY, WORRIED
 from playwright.sync_api import expect
 
@@ -56,6 +58,19 @@ def test_buttons_work_and_a_reload_keeps_the_history_and_the_draft(customer):
     expect(alice.log).to_contain_text("cast-iron skillet")
 
 
+def test_a_reader_who_has_looked_away_is_led_to_what_is_new(customer):
+    alice = customer({"viewport": {"width": 320, "height": 360}})
+    alice.say(CALM)
+    alice.log.press("Home")
+    alice.button("Newest").click()
+    expect(alice.button("Newest")).to_be_hidden()
+
+    alice.page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")
+    alice.say("Which payment methods do you accept?")
+    expect(alice.page).to_have_title(re.compile(r"^\(1\)"))
+    expect(alice.page.locator("[aria-live=polite] p").last).to_contain_text("Bot: ")
+
+
 def test_messages_cross_a_dropped_connection_once_and_in_order(customer, member):
     agent, alice = member("Maya"), customer()
     alice.say(ASKS_FOR_PERSON)
@@ -100,7 +115,7 @@ def test_with_nobody_online_a_customer_leaves_details_then_a_rating(customer, me
     expect(alice.log.locator(".lines > :last-child")).to_contain_text(REFUND_POLICY)
     alice.page.reload()
     alice.button("Send details").click()
-    expect(alice.button("Send details")).to_be_hidden()
+    expect(alice.button("Leave details")).to_be_hidden()
 
     alice.button("End chat").click()
     alice.confirm("End chat")

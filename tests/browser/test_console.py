@@ -34,6 +34,9 @@ def test_a_customer_two_agents_and_a_supervisor_at_once(customer, member):
     held.pop().continue_()
     expect(theo.notices).to_contain_text(f"{maya.name} has already claimed")
 
+    # Resolve has taken the place of Claim, and the end of a double click does not press it.
+    maya.button("Resolve").dispatch_event("click", {"detail": 2})
+
     # Live updates leave a half-typed reply, its caret and the focus alone.
     expect(maya.editor).to_be_focused()
     maya.page.keyboard.type("Let me check")
@@ -243,6 +246,13 @@ def test_a_reply_refused_after_a_takeover_is_not_lost(customer, member):
     maya.button("Edit").click()
     expect(maya.editor).to_have_value("A long and careful reply")
     expect(alice.messages("agent")).to_have_count(0)
+
+    # The draft outlives the session too.
+    maya.page.context.clear_cookies()
+    alice.say("Are you there?")
+    expect(maya.page.get_by_role("alert")).to_contain_text("Your session has ended.")
+    maya.sign_in()
+    expect(maya.editor).to_have_value("A long and careful reply")
 
     sam.choose("Account", "Sign out")
     expect(sam.dialog).to_contain_text("1 case of yours will return to the queue.")

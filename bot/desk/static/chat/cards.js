@@ -2,7 +2,7 @@
 
 import { announce } from "../shared/announce.js";
 import { button, field, Form, submitButton } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
+import { focus, h } from "../shared/dom.js";
 import { count } from "../shared/format.js";
 import { icon } from "../shared/icons.js";
 import { tabStore } from "../shared/storage.js";
@@ -23,8 +23,7 @@ const kept = (name) => ({
 
 const contactForm = new Form(async (values) => {
   await call("POST", "/contact", values);
-  enter({ contact: "", name: "" });
-  focusComposer();
+  closeContactCard();
 });
 
 const ratingForm = new Form(async ({ score, comment }) => {
@@ -36,10 +35,24 @@ const ratingForm = new Form(async ({ score, comment }) => {
 const card = (title, ...content) =>
   h("section.card", { key: title, "aria-label": title }, h("h2", {}, title), ...content);
 
+export function openContactCard() {
+  enter({ opened: true });
+  focus(".card input");
+}
+
+function closeContactCard() {
+  enter({ opened: false, contact: "", name: "" });
+  focusComposer();
+}
+
 export function contactCard() {
-  // An agent coming online must not wipe half an address.
-  const underWay = entered().contact && !["bot", "ended"].includes(chat.state);
-  if (chat.contact_given || !(chat.contact_wanted || underWay)) return null;
+  if (chat.contact_given || ["bot", "ended"].includes(chat.state)) return null;
+  // Unasked, it would push a notice off a phone's screen, and that may be a helpline. Once open it
+  // stays, so that an agent coming online does not wipe half an address.
+  if (!entered().opened) {
+    const offer = button("Leave your details", openContactCard);
+    return chat.contact_wanted && h("div.choices", { key: "offer" }, offer);
+  }
   const input = (name, props) => h("input", { maxlength: 100, ...kept(name), ...props });
   return card(
     "Leave your details",
@@ -49,6 +62,7 @@ export function contactCard() {
         field("E-mail or phone", input("contact", { autocomplete: "email", required: true })),
         field("Name (optional)", input("name", { autocomplete: "name" })),
       ],
+      button("Cancel", closeContactCard),
       submitButton("Send details"),
     ),
   );
@@ -74,6 +88,7 @@ export function ratingCard() {
   const ended = chat.state === "ended";
   if (chat.rating) return chat.ratingAsked && h("p.line.system", {}, THANKS);
   if (!chat.rating_wanted || (entered().declined && !ended)) return null;
+  if (!chat.ratingAsked) announce("You can rate this chat, after the last message.");
   chat.ratingAsked = true;
   const decline = () => {
     enter({ declined: true });

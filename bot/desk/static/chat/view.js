@@ -2,11 +2,11 @@
 
 import { avatar, button, iconButton, skeleton } from "../shared/controls.js";
 import { ask } from "../shared/dialog.js";
-import { focus, h } from "../shared/dom.js";
+import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { bubble, line, outgoingLine, transcript, typingLine } from "../shared/messages.js";
 import { connectionNotice } from "../shared/poll.js";
-import { contactCard, ratingCard } from "./cards.js";
+import { contactCard, openContactCard, ratingCard } from "./cards.js";
 import { composer, focusComposer, say, takeBack } from "./composer.js";
 import { inWidget, tellHost } from "./host.js";
 import { call, chat, outbox, site, startAfresh } from "./session.js";
@@ -18,7 +18,7 @@ export const nameOf = ({ sender, author }) => ({ customer: "You", bot: "Bot" })[
 export function view() {
   return h(
     "main.chat",
-    {},
+    { tabindex: -1 },
     header(),
     connectionNotice("What you send will be delivered once you are back."),
     h("div", { role: "status" }, queueNotice()),
@@ -57,7 +57,7 @@ function queueNotice() {
     {},
     icon("clock"),
     h("span.grow", {}, `You are ${place} in the queue.`, meanwhile),
-    chat.contact_wanted && button("Leave details", () => focus(".card input"), { class: "link" }),
+    chat.contact_wanted && button("Leave details", openContactCard, { class: "link" }),
   );
 }
 

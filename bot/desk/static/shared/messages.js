@@ -1,18 +1,20 @@
 // How a transcript looks, to customers and staff alike.
 
 import { button } from "./controls.js";
-import { h } from "./dom.js";
+import { focus, h } from "./dom.js";
 import { moment } from "./format.js";
 
 const LINK = /(https?:\/\/[^\s<>"]*[^\s<>".,;:!?')\]])/;
 // Past this, centred text is hard to read.
 const LONG_NOTICE_CHARACTERS = 120;
+const SCROLLED_UP_PIXELS = 60;
 
 /** The scrolling log. It stays at its newest line unless the reader has scrolled up. */
 export const transcript = (...lines) =>
   h(
     "div.transcript",
     { role: "log", "aria-label": "Messages", "aria-live": "off", tabindex: 0 },
+    h("div.newest", {}, button("Newest", leap, { symbol: "down" })),
     h("div.lines", {}, ...lines),
   );
 
@@ -20,6 +22,21 @@ export function scrollToNewest() {
   // The log is laid out in reverse, so zero is its end.
   document.querySelector(".transcript")?.scrollTo({ top: 0 });
 }
+
+function leap() {
+  scrollToNewest();
+  focus(".transcript");
+}
+
+// Straight on the element, as drawing the page for each step of a scroll would make it stutter.
+addEventListener(
+  "scroll",
+  ({ target }) => {
+    if (!target.matches?.(".transcript")) return;
+    target.toggleAttribute("data-scrolled", target.scrollTop < -SCROLLED_UP_PIXELS);
+  },
+  true,
+);
 
 function linked(text) {
   const link = (href) => h("a", { href, target: "_blank", rel: "noopener noreferrer" }, href);

@@ -13,6 +13,9 @@ import { toast } from "../toasts.js";
 import { menu, menuItem } from "../widgets.js";
 import { casePath, chatPath, isMine, openCase } from "./state.js";
 
+// Each of these gives way to another, which the second half of a double click must not press.
+const step = (label, run, props) => button(label, ({ detail }) => detail < 2 && run(), props);
+
 export function actions(conversation) {
   const escalation = openCase(conversation);
   const mine = isMine(conversation);
@@ -43,15 +46,15 @@ export function actions(conversation) {
   return h(
     "div.buttons",
     {},
-    (mine || supervised) && button(verb, () => transfer(escalation, verb), { symbol: "transfer" }),
-    talking && button("Hand back", () => close(escalation, "handed_back"), { symbol: "bot" }),
-    mine && button("Resolve", () => close(escalation, "solved"), { symbol: "check", ...primary }),
-    unclaimed && button("Claim", () => take(`${casePath(escalation)}/claim`), primary),
+    (mine || supervised) && step(verb, () => transfer(escalation, verb), { symbol: "transfer" }),
+    talking && step("Hand back", () => close(escalation, "handed_back"), { symbol: "bot" }),
+    mine && step("Resolve", () => close(escalation, "solved"), { symbol: "check", ...primary }),
+    unclaimed && step("Claim", () => take(`${casePath(escalation)}/claim`), primary),
     isSupervisor() &&
       !mine &&
       !unclaimed &&
       conversation.state !== "ended" &&
-      button("Take over", () => take(`${chatPath(conversation)}/takeover`), primary),
+      step("Take over", () => take(`${chatPath(conversation)}/takeover`), primary),
     more.length > 0 &&
       menu(
         h(
