@@ -99,7 +99,10 @@ export function ratingCard() {
     ratingForm.view(
       [
         h("div.stars", { role: "radiogroup", "aria-label": "Rating" }, [1, 2, 3, 4, 5].map(star)),
-        field("Anything to add? (optional)", h("textarea", { ...kept("comment"), maxlength: 1000 })),
+        field(
+          "Anything to add? (optional)",
+          h("textarea", { ...kept("comment"), maxlength: 1000 }),
+        ),
       ],
       !ended && button("Not now", decline),
       submitButton("Send rating"),

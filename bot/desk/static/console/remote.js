@@ -16,7 +16,7 @@ let frame = 0;
  */
 export function remote(path, stamp) {
   const known = entries.get(path);
-  const entry = known ?? { path, asked: 0, answered: 0 };
+  const entry = known ?? { path, asked: 0, answered: 0, calls: new AbortController() };
   if (!known || entry.stamp !== stamp) load(entry);
   entries.set(path, Object.assign(entry, { stamp, frame }));
   return entry;
@@ -24,7 +24,7 @@ export function remote(path, stamp) {
 
 async function load(entry) {
   const ticket = ++entry.asked;
-  const outcome = await call("GET", entry.path).then(
+  const outcome = await call("GET", entry.path, null, entry.calls.signal).then(
     (data) => ({ data, error: null }),
     // Stale data beats none while the desk is out of reach, but not once it is gone or barred.
     (error) => ({ data: error.transient ? entry.data : null, error }),
@@ -37,7 +37,12 @@ async function load(entry) {
 export const tracking = (view) => () => {
   frame += 1;
   const tree = view();
-  for (const [path, entry] of entries) if (entry.frame !== frame) entries.delete(path);
+  for (const [path, entry] of entries) {
+    if (entry.frame === frame) continue;
+    entries.delete(path);
+    // Slow answers that nobody wants would use up the browser's few connections.
+    entry.calls.abort();
+  }
   return tree;
 };
 

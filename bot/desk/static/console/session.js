@@ -16,10 +16,11 @@ export const isSupervisor = () => me.role === "supervisor";
 /** The desk's time: response timers must not depend on this computer's clock. */
 export const now = () => Date.now() / 1000 + clockOffset;
 
-export async function call(method, path, body) {
+export async function call(method, path, body, signal) {
   try {
     const answer = await request(method, path, {
       body,
+      signal,
       headers: { "X-CSRF-Token": me?.csrf ?? "" },
     });
     const offset = answer.now - Date.now() / 1000;

@@ -18,7 +18,8 @@ export class HttpError extends Error {
   }
 }
 
-export async function request(method, path, { body, headers } = {}) {
+export async function request(method, path, { body, headers, signal } = {}) {
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
   let response;
   let answer;
   try {
@@ -27,7 +28,7 @@ export async function request(method, path, { body, headers } = {}) {
       headers: { "Content-Type": "application/json", ...headers },
       body: method === "GET" ? undefined : JSON.stringify(body ?? {}),
       cache: "no-store",
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });
     answer = await response.json();
   } catch {

@@ -26,19 +26,19 @@ export function bars(rows) {
 }
 
 /** A round number at or above `value`, whose half is round too. */
-function ceiling(value) {
+export function ceiling(value) {
   const unit = 10 ** Math.floor(Math.log10(value));
   return [1, 2, 4, 6, 8, 10].find((step) => step * unit >= value) * unit;
 }
 
 /**
  * A column for each point in time. Each of `series` is `{ field, label, tone }`, and is drawn
- * in front of the one before it. The axis reaches at least `least`.
+ * in front of the one before it. `top(highest value)` is where the axis ends.
  */
-export function columns(points, series, { when, format, least }) {
+export function columns(points, series, { when, format, top }) {
   const values = points.flatMap((point) => series.map(({ field }) => point[field]));
   if (values.every((value) => value === null)) return NO_DATA;
-  const scale = ceiling(Math.max(least, ...values));
+  const scale = top(Math.max(...values));
   const cell = (point, field) => (point[field] === null ? "–" : format(point[field]));
   const column = (point) =>
     h(

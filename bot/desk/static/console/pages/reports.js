@@ -7,7 +7,7 @@ import { emotionTone, reasonName, reasonTone } from "../labels.js";
 import { loaded, remote } from "../remote.js";
 import { now } from "../session.js";
 import { menu, page, switcher } from "../widgets.js";
-import { bars, chartCard, columns } from "./charts.js";
+import { bars, ceiling, chartCard, columns } from "./charts.js";
 
 const PERIODS = { 1: "24 hours", 7: "7 days", 30: "30 days", 90: "90 days" };
 const EXPORTS = {
@@ -16,6 +16,13 @@ const EXPORTS = {
   "corrections.jsonl": "Corrections, for training",
 };
 const FRESH_SECONDS = 30;
+
+const COUNTS = { format: (n) => n.toLocaleString(), top: (n) => ceiling(Math.max(2, n)) };
+const SHARES = { format: percent, top: (share) => ceiling(Math.max(0.1, share)) };
+const SECONDS = {
+  format: duration,
+  top: (seconds) => (seconds > 60 ? 60 * ceiling(seconds / 60) : ceiling(Math.max(10, seconds))),
+};
 
 let days = "7";
 
@@ -80,7 +87,7 @@ function tiles({ totals, ratings, acknowledgements: { generated, template } }) {
 
 function charts({ series, bucket_seconds, emotions, reasons, ratings }) {
   const when = ({ at }) => (bucket_seconds < 86400 ? moment(at) : utcDay(at));
-  const overTime = (format, least, ...fields) => columns(series, fields, { when, format, least });
+  const overTime = (axis, ...fields) => columns(series, fields, { when, ...axis });
   const ranked = (counts, name, tone) =>
     bars(
       Object.entries(counts)
@@ -94,8 +101,7 @@ function charts({ series, bucket_seconds, emotions, reasons, ratings }) {
     chartCard(
       "Volume",
       overTime(
-        (n) => n.toLocaleString(),
-        2,
+        COUNTS,
         { field: "chats", label: "Chats" },
         { field: "escalations", label: "Escalations", tone: "gold" },
       ),
@@ -104,12 +110,12 @@ function charts({ series, bucket_seconds, emotions, reasons, ratings }) {
     chartCard("Reasons for escalating", ranked(reasons, reasonName, reasonTone)),
     chartCard(
       "Wait for an agent",
-      overTime(duration, 10, { field: "median_wait", label: "Median wait" }),
+      overTime(SECONDS, { field: "median_wait", label: "Median wait" }),
     ),
     chartCard("Ratings", bars(stars)),
     chartCard(
       "Fallback rate",
-      overTime(percent, 0.1, { field: "fallback_rate", label: "Fallback rate" }),
+      overTime(SHARES, { field: "fallback_rate", label: "Fallback rate" }),
     ),
   );
 }
