@@ -54,6 +54,9 @@ class EmotionClassifier(GraphComponent):
     @classmethod
     def fingerprint_addon(cls, config: dict[str, Any]) -> str:
         """Rasa's cache knows neither our training files nor our weights."""
+        # After a hit in that cache, Rasa calls this again with its own stand-in's config.
+        if config.keys() == {"output"}:
+            return ""
         with as_rasa_error():
             settings = _settings(config)
             start = read_spec(Path(settings.model or SHIPPED)).version

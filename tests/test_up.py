@@ -5,8 +5,10 @@ import time
 import psutil
 import pytest
 
+from rasa_attune.launch.address import with_running_rasa
 from rasa_attune.project.layout import current_model
 from rasa_attune.project.reference import write_reference
+from rasa_attune.settings import load_settings
 from stack import answers, attune, eventually, free_port
 
 
@@ -29,6 +31,11 @@ def test_a_child_that_dies_is_restarted(stack):
     eventually(lambda: (child := stack.child("uvicorn")) and child != killed)
     assert eventually(lambda: answers(f"{stack.url}/healthz"))
     assert "The desk stopped; restarting it" in stack.output
+
+
+def test_other_commands_find_its_rasa(stack, tmp_path):
+    assert with_running_rasa(load_settings(stack.state)).rasa_url == stack.rasa_url
+    assert with_running_rasa(idle := load_settings(tmp_path)) == idle
 
 
 def one_line_of(done):

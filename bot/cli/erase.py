@@ -22,12 +22,13 @@ def erase(
     from ..desk import erasure
     from ..desk.rasa_link import RasaLink
     from ..escalation.store import Store
+    from ..launch.address import with_running_rasa
     from ..settings import load_settings
 
     store = Store(load_settings(state_dir))
 
     async def run() -> int:
-        async with aclosing(RasaLink(store.settings)) as rasa:
+        async with aclosing(RasaLink(with_running_rasa(store.settings))) as rasa:
             return await erasure.erase(store, rasa, None, customer=customer, chat=chat)
 
     count = asyncio.run(run())

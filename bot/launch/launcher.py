@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import httpx
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from ..desk.accounts import first_supervisor
 from ..errors import AttuneError
@@ -22,12 +22,12 @@ from ..project.plugin import credentials_with_desk, require_plugin
 from ..project.reference import write_reference
 from ..settings import Settings
 from ..yaml_files import read_yaml, write_yaml
+from .address import rasa_url_file, up_lock
 from .child import Child
 from .progress import say, step
 from .service import Service
 
 HOST = "127.0.0.1"
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _PROGRESS = re.compile(
     r"^(?:Downloading|Preparing|Building|Training the|Epoch|Duplicate|Conflicting)\b.*"
     r"|Starting to train component.*"
@@ -38,23 +38,40 @@ def launch(settings: Settings, port: int) -> None:
     """Run until Ctrl-C or SIGTERM, and leave no process behind."""
     require_rasa()
     _require_free(port)
-    for number in _STOP_SIGNALS:
-        # A hang-up that nohup ignores stays ignored.
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _interrupt)
+    stop = _Stop()
     with suppress(KeyboardInterrupt), ExitStack() as running:
         try:
-            running.enter_context(FileLock(settings.state / "up.lock", timeout=0))
+            running.enter_context(up_lock(settings))
         except Timeout:
             raise AttuneError(
                 f"Another `attune up` is using {settings.state}. Stop it, or pass --state-dir."
             ) from None
-        _Launcher(settings, port, running).run()
+        _Launcher(settings, port, running, stop).run()
     say("Attune has stopped.")
 
 
+class _Stop:
+    """Takes a signal only at a pause. Raised anywhere, it could be swallowed, or orphan a child."""
+
+    def __init__(self) -> None:
+        self._asked = False
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            # A hang-up that nohup ignores stays ignored.
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, self._ask)
+
+    def pause(self, seconds: float) -> None:
+        time.sleep(seconds)
+        if self._asked:
+            raise KeyboardInterrupt
+
+    def _ask(self, *_: object) -> None:
+        self._asked = True
+
+
 class _Launcher:
-    def __init__(self, settings: Settings, port: int, running: ExitStack) -> None:
+    def __init__(self, settings: Settings, port: int, running: ExitStack, stop: _Stop) -> None:
+        self._pause = stop.pause
         self._settings = settings
         self._running = running
         self._project = Path.cwd()
@@ -87,7 +104,7 @@ class _Launcher:
             services = self._start(model)
         self._welcome()
         while True:
-            time.sleep(0.5)
+            self._pause(0.5)
             for service in services:
                 if news := service.tend(self._http):
                     say(news)
@@ -110,7 +127,7 @@ class _Launcher:
             child = Child(arguments, self._environment, self._logs / f"{name}.log", cwd)
             try:
                 while child.exit_code is None:
-                    time.sleep(0.1)
+                    self._pause(0.1)
                     for line in child.new_lines():
                         if found := _PROGRESS.search(line):
                             report(found[0])
@@ -123,6 +140,7 @@ class _Launcher:
         rasa_port, actions_port = _spare_ports(2)
         rasa_url, actions_url = (f"http://{HOST}:{port}" for port in (rasa_port, actions_port))
         self._environment["ATTUNE_RASA_URL"] = rasa_url
+        rasa_url_file(self._settings).write_text(rasa_url)
         rasa = ["rasa", "run", "--interface", HOST, "--port", rasa_port, "--model", model]
         rasa += ["--endpoints", self._endpoints(actions_url), "--credentials", self._credentials()]
         actions = ["rasa_sdk", "--actions", "actions", "--port", actions_port]
@@ -152,7 +170,7 @@ class _Launcher:
     def _await(self, services: Sequence[Service]) -> None:
         # Every service is asked each time, so that one's death shows while another is starting.
         while [service for service in services if not service.is_ready(self._http)]:
-            time.sleep(0.1)
+            self._pause(0.1)
 
     def _endpoints(self, actions_url: str) -> Path:
         """The project's endpoints, with the action server where this run has put it."""
@@ -183,13 +201,6 @@ class _Launcher:
             f"  Sign in        {sign_in}\n"
             f"  Logs           {self._logs}"
         )
-
-
-def _interrupt(*_: object) -> None:
-    # A second signal must not cut the shutdown short.
-    for number in _STOP_SIGNALS:
-        signal.signal(number, signal.SIG_IGN)
-    raise KeyboardInterrupt
 
 
 def require_rasa() -> None:

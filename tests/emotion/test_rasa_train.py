@@ -65,6 +65,7 @@ def test_200_messages_teach_the_jargon_while_old_cases_hold(
     archive = tmp_path / train()
     assert "on 201 of your messages" in capsys.readouterr().err
 
+    train()
     nlu.write_text((NLU % "fear").replace("- hi", "- hi there"))
     train()
     assert "Epoch" not in capsys.readouterr().err
