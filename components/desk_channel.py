@@ -145,7 +145,7 @@ async def _run_turn(agent: Agent, store: Store, message: Record) -> None:
         message_id=message.id,
     )
     try:
-        handled = agent.processor.handle_message(turn)  # type: ignore[union-attr]
+        handled = agent.processor.handle_message(turn)
         await asyncio.wait_for(handled, store.settings.desk.turn_seconds)
     # A bot's own components may raise anything, and may quote the message when they do.
     except Exception as error:
@@ -179,7 +179,7 @@ async def _send(channel: Any, message: Record) -> None:
             await channel.callback_endpoint.request("post", json=part)
         return
     if isinstance(channel, SocketIOInput):
-        listeners = channel.sio.manager.get_participants("/", message.chat_id)  # type: ignore[union-attr]
+        listeners = channel.sio.manager.get_participants("/", message.chat_id)
         if not any(listeners):
             raise ConnectionError
     await channel.get_output_channel().send_response(message.chat_id, content)

@@ -67,7 +67,7 @@ def _next_action(tracker: CareTracker) -> str | None:
         if decision.opens and ESCALATE in usable and not heard.listen_only:
             reason, evidence = decision.triggers[0]
             escalation = {"reason": reason, "evidence": evidence, "notices": decision.notices}
-            tracker.message.parse_data["escalation"] = escalation  # type: ignore[typeddict-unknown-key]
+            tracker.message.parse_data["escalation"] = escalation
             return ESCALATE
         if decision.may_acknowledge and ACKNOWLEDGE in usable:
             said = (e.as_dict() for e in tracker.events if isinstance(e, UserUttered | BotUttered))

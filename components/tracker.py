@@ -92,7 +92,7 @@ class CareTracker(DialogueStateTracker):
             self.heard = Heard(
                 message.text or "",
                 message.intent_name,
-                message.parse_data.get("emotion"),  # type: ignore[arg-type]
+                message.parse_data.get("emotion"),
                 fills_form=filled and self.active_loop_name in self.domain.form_names,
                 listen_only=bool(self.outset and self.outset.listen_only),
             )
@@ -222,7 +222,7 @@ def mask_message(message: UserUttered) -> None:
     if message.text and text != message.text:
         message.text = message.parse_data["text"] = text
         kept = [e for e in message.entities if MASK not in text[e.get("start") : e.get("end")]]
-        message.entities, message.parse_data["entities"] = kept, list(kept)  # type: ignore[typeddict-item]
+        message.entities, message.parse_data["entities"] = kept, list(kept)
 
 
 def _notice(text: str) -> BotUttered:

@@ -1,9 +1,8 @@
 """The agents' routes for one conversation: reading it, and help with answering it."""
 
-import asyncio
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Request
 
 from ..escalation import audit, casework, transcript
 from ..escalation.errors import Conflict, Invalid
@@ -42,26 +41,21 @@ async def draft_reply(chat_id: str, me: Staff, desk: TheDesk) -> Json:
 
 @router.get("/messages/{seq}/explanation")
 async def explain_reading(
-    chat_id: str, seq: Number, me: Staff, desk: TheDesk, target: Target | None = None
+    chat_id: str,
+    seq: Number,
+    me: Staff,
+    desk: TheDesk,
+    request: Request,
+    target: Target | None = None,
 ) -> Json:
     """The words behind a reading, from the version of the model that made it."""
     _, message = await desk.store.read(_read_message, me, chat_id, seq)
     reading = message.reading
     chosen = target or next((t for t in reading["triggers"] if t != "uncertain"), "upset")
-
-    def weigh() -> list[tuple[str, float]]:
-        # Only this route needs the model libraries, which are slow to import.
-        try:
-            from ..emotion.explain import explain
-
-            return explain(reading["model"], message.text, chosen, desk.settings.state)
-        except ImportError:
-            raise Conflict("Explanations need rasa-attune[models] on the desk.") from None
-
-    async with desk.explaining:
-        words = [
-            {"word": word, "weight": weight} for word, weight in await asyncio.to_thread(weigh)
-        ]
+    weighed = await desk.explainer.words(
+        reading["model"], message.text, chosen, request.is_disconnected
+    )
+    words = [{"word": word, "weight": weight} for word, weight in weighed]
     return Json({"target": chosen, "model": reading["model"], "words": words})
 
 

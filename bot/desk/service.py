@@ -14,6 +14,7 @@ from ..escalation import outbox, turns, upkeep
 from ..escalation.store import Store
 from ..respond.drafts import Drafter
 from . import accounts, erasure, limits
+from .explanations import Explainer
 from .live import Watcher
 from .rasa_link import RasaFault, RasaLink
 
@@ -29,8 +30,7 @@ class Desk:
         self.rasa = RasaLink(store.settings)
         self.watcher = Watcher(store)
         self.drafter = Drafter(store.settings.responder)
-        # Explanations take a core each, and customers come first.
-        self.explaining = asyncio.Lock()
+        self.explainer = Explainer(store.settings.state)
         self._serving: Counter[str] = Counter()
         self._catching_up: set[asyncio.Task[bool]] = set()
         self._watching_since = store.clock()

@@ -9,7 +9,7 @@ from ..section import Count, Seconds, Section
 Origin = Annotated[str, msgspec.Meta(pattern=r"^(\*|https?://[\w.*:\[\]-]+)\Z")]
 
 
-class DeskSettings(Section):
+class DeskSettings(Section, frozen=True):
     name: str = "Customer care"
     greeting: str = "Hello! I'm a bot. Ask me a question, or ask for a person at any time."
     embed_origins: tuple[Origin, ...] = ("*",)

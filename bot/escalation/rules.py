@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ..emotion.reading import Reading
 from ..emotion.reading import triggers as reading_triggers
@@ -95,7 +95,8 @@ def _read(reading: Reading, settings: EscalationSettings) -> dict[str, str]:
         "uncertain": f"May be upset ({reading['upset']:.2f}), but read as {reading['emotion']} "
         f"with a confidence of only {reading['confidence']:.2f}.",
     }
-    return {reason: evidence[reason] for reason in reading_triggers(reading, settings.thresholds)}
+    thresholds = cast(dict[str, float], settings.thresholds)
+    return {reason: evidence[reason] for reason in reading_triggers(reading, thresholds)}
 
 
 def _pressed_request(turn: Turn, settings: EscalationSettings) -> str | None:

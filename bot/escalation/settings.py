@@ -18,12 +18,12 @@ Shift = Annotated[
 SeveralTurns = Annotated[int, msgspec.Meta(ge=2, le=10)]
 
 
-class Team(Section):
+class Team(Section, frozen=True):
     reasons: tuple[Reason, ...] = ()
     intents: tuple[str, ...] = ()
 
 
-class Hours(Section):
+class Hours(Section, frozen=True):
     """When staff work. With no `days`, they may be online at any time."""
 
     timezone: str = "UTC"
@@ -39,7 +39,7 @@ class Hours(Section):
             raise ValueError(f"{self.timezone!r} is not a time zone like Europe/Paris") from None
 
 
-class Notices(Section):
+class Notices(Section, frozen=True):
     """The fixed lines that tell a customer who has their conversation."""
 
     escalated: str = "I'm a bot, so I have asked a person from our team to help."
@@ -70,7 +70,7 @@ class Notices(Section):
                 raise ValueError(f"the notice `{name}` may only use {{{field}}}") from None
 
 
-class EscalationSettings(Section):
+class EscalationSettings(Section, frozen=True):
     disabled: tuple[Reason, ...] = ()
     thresholds: dict[Literal["safety", "aggression", "requested", "uncertain"], Probability] = (
         msgspec.field(default_factory=dict)

@@ -159,6 +159,22 @@ def test_rasa_train_learns_from_exported_corrections(office, tmp_path, monkeypat
         assert after["scores"]["fear"] > before["scores"]["fear"] + 0.1
 
 
+def test_a_reading_is_explained_once_by_the_model_that_made_it(office, monkeypatch):
+    asked = []
+
+    def explain(model, text, target, state):
+        asked.append((model, target))
+        return [(word, len(word)) for word in text.split()]
+
+    sue, customer = office.staff("sue", "supervisor"), office.customer("aggression here")
+    path = f"conversations/{customer.id}/messages/1/explanation"
+    assert sue.call("GET", path).status_code == 409
+    monkeypatch.setattr("rasa_attune.emotion.explain.explain", explain)
+    for target in ({}, {}, {"target": "upset"}):
+        assert sue.ok("GET", path, **target)["words"][1] == {"word": "here", "weight": 4}
+    assert asked == [("model-1", "aggression"), ("model-1", "upset")]
+
+
 def test_canned_replies(office):
     sue, ann = office.staff("sue", "supervisor"), office.staff("ann")
     reply = sue.ok("POST", "canned", {"title": "Hello", "text": "Hello, I am here to help."})
