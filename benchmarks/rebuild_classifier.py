@@ -56,22 +56,20 @@ def gather(corpora: Path) -> Dataset:
     reddit = public.goemotions(corpora, "train")
     random.Random(0).shuffle(reddit)
     training += public.convabuse(corpora, "train") + reddit[:GOEMOTIONS_ROWS]
-
-    def unseen(examples: list[Example], seen: set[str]) -> list[Example]:
-        return [e for e in examples if not e.text or normalise(e.text) not in seen]
-
-    seen = test_texts(corpora)
-    validation = unseen(validation, seen)
-    training = unseen(training, seen | {normalise(e.text) for e in validation})
+    scored = test_texts(corpora)
+    validation = unseen(validation, scored)
+    training = unseen(training, scored | {normalise(e.text) for e in validation})
     return Dataset(training, validation, validation)
 
 
+def unseen(examples: list[Example], seen: set[str]) -> list[Example]:
+    return [e for e in examples if not e.text or normalise(e.text) not in seen]
+
+
 def main(corpora: Path = typer.Option(...), out: Path = ROOT / "bot/emotion/weights") -> None:
-    dataset = gather(corpora)
-    print(f"Training {ENCODER} on {len(dataset.training):,} messages", flush=True)
     torch.manual_seed(SETTINGS.seed)
     spec = fresh_spec(SETTINGS, ENCODER)
-    train_network(*new_network(spec, encoder_folder(spec)), spec, dataset, SETTINGS, out)
+    train_network(*new_network(spec, encoder_folder(spec)), spec, gather(corpora), SETTINGS, out)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """From a message to the token windows that the network reads."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -16,9 +17,11 @@ def normalise(text: str) -> str:
         text = unicodedata.normalize("NFKC", text).translate(_PLAIN_QUOTES)
         # Invisible characters would split a word in two.
         text = "".join(c for c in text if unicodedata.category(c) != "Cf")
-    return " ".join(text.lower().split())
+    return " ".join(_LINK.sub(" link", text.lower()).split())
 
 
+# An address is many tokens of noise.
+_LINK = re.compile(r"(?:https?://|pic\.twitter\.com/)[!-~]+")
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
