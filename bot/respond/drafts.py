@@ -92,7 +92,9 @@ class Drafter:
         }
         limits = Limits(_DRAFT_TOKENS, time.monotonic() + self._settings.draft_deadline, False)
         try:
-            written = await responder.writer.write(responder.draft_prompts[name], values, limits)
+            written, *_ = await responder.writer.write(
+                responder.draft_prompts[name], values, limits
+            )
             if reason := refusal(written.text.strip()):
                 raise Failed(f"refused: {reason}")
         except Failed as failure:

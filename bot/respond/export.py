@@ -1,4 +1,4 @@
-"""Turn a chat model and its adapter into the folder that local.Decoder reads."""
+"""Turn a chat model and its adapter into the folder that a Decoder reads."""
 
 import json
 import sys

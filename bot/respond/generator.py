@@ -35,6 +35,12 @@ class Limits(NamedTuple):
             raise Failed("late")
 
 
+class Candidate(NamedTuple):
+    text: str
+    # From generators that know it.
+    probability: float | None = None
+
+
 class Generator(BaseChatModel):
     """When the last message is the assistant's, the reply begins with it."""
 
@@ -49,6 +55,7 @@ def split(messages: Sequence[BaseMessage]) -> tuple[list[dict[str, str]], str]:
     return (turns[:-1], turns[-1]["content"]) if messages[-1].type == "ai" else (turns, "")
 
 
-def result(text: str, confidence: float | None = None) -> ChatResult:
-    message = AIMessage(content=text, additional_kwargs={"confidence": confidence})
+def result(*candidates: Candidate) -> ChatResult:
+    """The best is the reply. The rest travel with it, in case the guard refuses that."""
+    message = AIMessage(content=candidates[0].text, additional_kwargs={"candidates": candidates})
     return ChatResult(generations=[ChatGeneration(message=message)])

@@ -29,7 +29,7 @@ _CLAUSE = re.compile(r"(?<!\bin)(?<!\bon)(?<!\bof)(?<!\bto)(?<!with) that\b")
 _EVEN_TONES = ("surprise", "confusion")
 
 
-class Vocabulary(Section):
+class Vocabulary(Section, frozen=True):
     free: str
     implied: dict[str, str]
     forbidden: dict[str, str]

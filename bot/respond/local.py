@@ -1,98 +1,24 @@
 """The default generator: a small causal model, as int8 ONNX on the CPU."""
 
 import hashlib
-import json
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 from langchain_core.messages import BaseMessage
 from langchain_core.outputs import ChatResult
 
 from ..errors import AttuneError
 from ..hub import built, fetch
-from .generator import Generator, Limits, result, split
+from .generator import Generator, result, split
 
 BASE_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SHIPPED_ADAPTER = Path(__file__).parent / "weights"
 # Raise this when export.py writes something different.
 _FORMAT = 1
-_SENTENCE_ENDS = frozenset(".!?\n")
 _SHOUTING = re.compile(r"\b[A-Z][A-Z']*(?:\W+[A-Z][A-Z']*\b)+|\b[A-Z]{5,}\b")
-
-Cache = list[np.ndarray]
-
-
-class Decoder:
-    """Greedy decoding. Whatever a prompt shares with the one before is not computed again."""
-
-    def __init__(self, folder: Path, threads: int) -> None:
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 3
-        # Otherwise idle threads go on spinning, on the cores that Rasa needs to finish the turn.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(
-            folder / "model.onnx", options, providers=["CPUExecutionProvider"]
-        )
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        chat = json.loads((folder / "chat.json").read_text())
-        environment = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
-        self._template = environment.from_string(chat["template"], chat["special_tokens"])
-        self._end_tokens = chat["end_tokens"]
-        past = [i for i in self._session.get_inputs() if i.name.startswith("past")]
-        self._past_names = [i.name for i in past]
-        empty = [np.zeros((1, i.shape[1], 0, i.shape[3]), np.float32) for i in past]
-        # One tuple, replaced whole, so that threads can share it without a lock.
-        self._previous: tuple[list[int], Cache] = ([], empty)
-
-    def complete(
-        self, turns: list[dict[str, str]], begun: str, limits: Limits
-    ) -> tuple[str, float]:
-        """The rest of the reply, and the probability that the model gave it."""
-        prompt = self._template.render(messages=turns, add_generation_prompt=True) + begun
-        steps = self._steps(self._tokenizer.encode(prompt, add_special_tokens=False).ids)
-        written: list[int] = []
-        confidence = 1.0
-        for token, probability in steps:
-            confidence *= probability
-            if token in self._end_tokens:
-                break
-            written.append(token)
-            ended = limits.one_sentence and _SENTENCE_ENDS & set(self._tokenizer.decode([token]))
-            if ended or len(written) == limits.tokens:
-                break
-            limits.check_time()
-        return self._tokenizer.decode(written), confidence
-
-    def _steps(self, prompt: list[int]) -> Iterator[tuple[int, float]]:
-        previous, cache = self._previous
-        shared = 0
-        while shared < min(len(previous), len(prompt) - 1) and previous[shared] == prompt[shared]:
-            shared += 1
-        logits, cache = self._run(prompt[shared:], [layer[:, :, :shared] for layer in cache])
-        self._previous = (prompt, cache)
-        while True:
-            token = int(logits.argmax())
-            yield token, float(1 / np.exp(logits - logits[token]).sum())
-            logits, cache = self._run([token], cache)
-
-    def _run(self, tokens: list[int], cache: Cache) -> tuple[np.ndarray, Cache]:
-        inputs = {
-            "input_ids": np.array([tokens], np.int64),
-            "attention_mask": np.ones((1, cache[0].shape[2] + len(tokens)), np.int64),
-            **dict(zip(self._past_names, cache, strict=True)),
-        }
-        logits, *cache = self._session.run(None, inputs)
-        return logits[0, -1], cache
 
 
 class LocalGenerator(Generator):
@@ -102,8 +28,7 @@ class LocalGenerator(Generator):
         self, messages: list[BaseMessage], stop: Any = None, run_manager: Any = None, **kwargs: Any
     ) -> ChatResult:
         turns, begun = split(messages)
-        text, confidence = self.decoder.complete(unshouted(turns), begun, kwargs["limits"])
-        return result(begun + text, confidence)
+        return result(*self.decoder.complete(unshouted(turns), begun, kwargs["limits"]))
 
 
 def unshouted(turns: list[dict[str, str]]) -> list[dict[str, str]]:

@@ -22,7 +22,7 @@ _MARKUP = re.compile(r"[<>|]|\[/?INST\]|[\x00-\x1f\x7f\ud800-\udfff]")
 Turn = dict[str, str | list[dict[str, str]]]
 
 
-class _PromptFile(Section):
+class _PromptFile(Section, frozen=True):
     messages: list[Turn]
     think: list[Turn] = []
 

@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM
 
 from ..errors import AttuneError
 from ..hub import fetch
-from .generator import Generator, Limits, result, split
+from .generator import Candidate, Generator, Limits, result, split
 
 
 class TransformersGenerator(Generator):
@@ -53,9 +53,9 @@ class TransformersGenerator(Generator):
         )[0]
         limits.check_time()
         if self.network.config.is_encoder_decoder:
-            return result(self.tokenizer.decode(written, skip_special_tokens=True))
+            return result(Candidate(self.tokenizer.decode(written, skip_special_tokens=True)))
         rest = written[inputs["input_ids"].shape[1] :]
-        return result(begun + self.tokenizer.decode(rest, skip_special_tokens=True))
+        return result(Candidate(begun + self.tokenizer.decode(rest, skip_special_tokens=True)))
 
     def _inputs(self, turns: list[dict[str, str]], begun: str) -> dict[str, torch.Tensor]:
         def tokens(text: str, special: bool) -> list[int]:

@@ -8,7 +8,7 @@ import httpx
 from langchain_core.messages import BaseMessage
 from langchain_core.outputs import ChatResult
 
-from .generator import Failed, Generator, Limits, result, split
+from .generator import Candidate, Failed, Generator, Limits, result, split
 from .redact import Placeholders, require_recogniser
 from .settings import ResponderSettings
 
@@ -29,7 +29,7 @@ class RemoteGenerator(Generator):
         require_recogniser()
         headers = {"Authorization": f"Bearer {settings.api_key}"} if settings.api_key else {}
         client = httpx.AsyncClient(base_url=settings.url or "", headers=headers, timeout=None)
-        return cls(client=client, model=settings.model, prefill=settings.prefill)
+        return cls(client=client, model=settings.model or "", prefill=settings.prefill)
 
     def _generate(
         self, messages: Any, stop: Any = None, run_manager: Any = None, **kwargs: Any
@@ -58,7 +58,8 @@ class RemoteGenerator(Generator):
             turns[-1]["content"] += f"\n\nBegin your reply with: {begun}"
         reply = placeholders.restore(await self._post(request))
         # Some servers repeat the start that they were given, and some do not.
-        return result(f"{begun} {reply.removeprefix(begun).strip()}" if self.prefill else reply)
+        text = f"{begun} {reply.removeprefix(begun).strip()}" if self.prefill else reply
+        return result(Candidate(text))
 
     async def _post(self, request: dict[str, Any]) -> str:
         body = bytearray()

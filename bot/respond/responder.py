@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ..settings import load_settings
 from . import tact
 from .conversation import Line
-from .generator import Failed, Limits
+from .generator import Candidate, Failed, Limits
 from .gist import gist
 from .guard import load_guard, topic_of
 from .prompts import ACKNOWLEDGEMENT_VARIABLES, clipped, load_prompt, prompt_values
@@ -80,16 +80,25 @@ class Responder:
         frame = self.wording.frame(tone, lines)
         message = gist(text, partial(self.guard.signs, tone=tone))
         values = prompt_values(message, lines, tone, opening_of(frame), self._settings.voice)
-        written = await self.writer.write(self._prompt, values, limits)
-        topic = topic_of(written.text, values["opening"])
-        if reason := self.guard.refusal(topic, text, tone):
-            raise Failed(f"refused: {reason}")
-        if written.confidence is not None and written.confidence < self._settings.min_probability:
-            raise Failed("refused: unsure")
-        sentence = frame.replace(TOPIC, topic)
-        if sentence in said(lines):
-            raise Failed("refused: repeated")
-        return sentence
+        refusals = []
+        for candidate in await self.writer.write(self._prompt, values, limits):
+            topic = topic_of(candidate.text, values["opening"])
+            sentence = frame.replace(TOPIC, topic)
+            reason = self.guard.refusal(topic, text, tone)
+            # The next candidate would cheer the same problem, or refund, in other words.
+            if tone == "joy" and reason in ("tone", "promise"):
+                raise Failed(f"refused: {reason}")
+            if reason or (reason := self._doubt(candidate, sentence, lines)):
+                refusals.append(reason)
+            else:
+                return sentence
+        raise Failed(f"refused: {refusals[0]}")
+
+    def _doubt(self, candidate: Candidate, sentence: str, lines: Sequence[Line]) -> str | None:
+        probability = candidate.probability
+        if probability is not None and probability < self._settings.min_probability:
+            return "unsure"
+        return "repeated" if sentence in said(lines) else None
 
 
 def _strategy(settings: ResponderSettings) -> str:

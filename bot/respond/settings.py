@@ -8,7 +8,7 @@ from ..section import Count, Probability, Seconds, Section
 Strategy = Literal["concatenation", "template", "few-shot", "chain-of-thought"]
 
 
-class ResponderSettings(Section):
+class ResponderSettings(Section, frozen=True):
     generator: Literal["local", "transformers", "openai", "none"] = "local"
     model: str | None = None
     adapter: str | None = None

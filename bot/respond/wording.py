@@ -20,7 +20,7 @@ _APOLOGY = re.compile(r"\b(?:sorry|apolog)", re.IGNORECASE)
 Sentences = Annotated[list[str], msgspec.Meta(min_length=1)]
 
 
-class Tone(Section):
+class Tone(Section, frozen=True):
     frames: Sentences
     templates: Sentences
 
@@ -30,14 +30,14 @@ class Tone(Section):
                 raise ValueError(f"the frame {frame!r} needs some words and then one {TOPIC}")
 
 
-class DraftWording(Section):
+class DraftWording(Section, frozen=True):
     taking_over: str
     recap: str
     closing: str
     calm: str
 
 
-class Wording(Section):
+class Wording(Section, frozen=True):
     tones: dict[str, Tone]
     draft: DraftWording
 

@@ -2,28 +2,22 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from langchain_core.messages import BaseMessage
 from langchain_core.prompts import ChatPromptTemplate
 
 from ..hub import require_models
-from .generator import Failed, Generator, Limits
-from .local import BASE_MODEL, SHIPPED_ADAPTER, Decoder, LocalGenerator, build
+from .decoder import Decoder
+from .generator import Candidate, Failed, Generator, Limits
+from .local import BASE_MODEL, SHIPPED_ADAPTER, LocalGenerator, build
 from .prompts import Prompt, plain
 from .remote import RemoteGenerator
 from .settings import ResponderSettings
 
 _REASONING_TOKENS = 40
 _REMOTE_CONCURRENCY = 16
-
-
-class Written(NamedTuple):
-    text: str
-    # The probability that the model gave the text, from generators that know it.
-    confidence: float | None
 
 
 class Writer:
@@ -38,8 +32,10 @@ class Writer:
         if self._generator and not isinstance(self._generator, RemoteGenerator):
             self._generator.invoke(messages, limits=Limits(2, time.monotonic() + 600))
 
-    async def write(self, prompt: Prompt, values: Mapping[str, str], limits: Limits) -> Written:
-        """Raises Failed, at once when busy: a customer never waits behind other generations."""
+    async def write(
+        self, prompt: Prompt, values: Mapping[str, str], limits: Limits
+    ) -> Sequence[Candidate]:
+        """The best first. Raises Failed, at once when busy: nobody waits behind other work."""
         if self._generator is None:
             raise Failed("off")
         if not self._free:
@@ -81,7 +77,7 @@ def _load(settings: ResponderSettings) -> Generator | None:
 
 async def _write(
     generator: Generator, prompt: Prompt, values: Mapping[str, str], limits: Limits
-) -> Written:
+) -> Sequence[Candidate]:
     async def ask(template: ChatPromptTemplate, limits: Limits, **more: str) -> BaseMessage:
         # In a thread, because choosing few-shot examples runs an encoder.
         messages = await asyncio.to_thread(template.format_messages, **values, **more)
@@ -92,4 +88,4 @@ async def _write(
         thought = await ask(prompt.think, limits._replace(tokens=_REASONING_TOKENS))
         reasoning = plain(str(thought.content))
     reply = await ask(prompt.messages, limits, reasoning=reasoning)
-    return Written(str(reply.content), reply.additional_kwargs["confidence"])
+    return reply.additional_kwargs["candidates"]

@@ -10,10 +10,11 @@ from chats import acknowledged, bot, customer
 
 from rasa_attune import AttuneError
 from rasa_attune.resources import PROMPTS
+from rasa_attune.respond.decoder import Decoder
 from rasa_attune.respond.drafts import Drafter
 from rasa_attune.respond.examples import NearestExamples
 from rasa_attune.respond.generator import Limits
-from rasa_attune.respond.local import BASE_MODEL, SHIPPED_ADAPTER, Decoder, build
+from rasa_attune.respond.local import BASE_MODEL, SHIPPED_ADAPTER, build
 from rasa_attune.respond.responder import Responder
 from rasa_attune.respond.settings import ResponderSettings
 from rasa_attune.section import checked
@@ -116,7 +117,7 @@ async def test_a_missed_deadline_gives_a_template(responder):
 def test_the_cached_prefix_changes_nothing():
     def complete(decoder, text):
         turns = [{"role": "user", "content": text}]
-        return decoder.complete(turns, "I'm sorry about", Limits(12, time.monotonic() + 60))
+        return decoder.complete(turns, "I'm sorry about", Limits(12, time.monotonic() + 60))[0]
 
     folder = build(BASE_MODEL, SHIPPED_ADAPTER)
     fresh, confidence = complete(used := Decoder(folder, 1), "anger: my kettle is broken")
