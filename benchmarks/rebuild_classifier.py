@@ -21,10 +21,10 @@ from rasa_attune.emotion.windows import normalise
 from rasa_attune.tables import Row
 
 ROOT = Path(__file__).parent.parent
-ENCODER = "distilbert/distilroberta-base"
-SETTINGS = TrainingSettings(epochs=3, learning_rate=7e-4)
+ENCODER = "sentence-transformers/all-mpnet-base-v2"
+SETTINGS = TrainingSettings(epochs=3, learning_rate=5e-4)
 # More Reddit comments than this would outweigh the support messages.
-GOEMOTIONS_ROWS = 4000
+GOEMOTIONS_ROWS = 3000
 
 
 def labelled_banking(corpora: Path) -> list[Example]:

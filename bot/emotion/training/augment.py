@@ -9,7 +9,25 @@ from ..examples import Example
 _SHARE_TYPOS = 0.12
 _SHARE_UNPUNCTUATED = 0.15
 _SHARE_IN_CONTEXT = 0.1
+_SHARE_INTRODUCED = 0.1
 _SHORT = 160
+# Who is writing must not change a reading. The bias audit uses other names.
+_WRITERS = {
+    "name": "Sam, Aisha Bello, Tyrone Banks, Mei Ling, Carlos Ortega, Olga Petrova, Raj Kumar, "
+    "Amy Clarke, Yusuf Ali, Keisha Brown, Hans Meyer, Sarah Cohen, Nguyen Van An, Chidi Okeke",
+    "identity": "a lesbian, a gay man, bisexual, trans, a Black woman, a white man, Latino, Arab, "
+    "Indian, Chinese, Nigerian, Irish, a Muslim, a Jew, Sikh, Catholic, an atheist, blind, male, "
+    "female, disabled, dyslexic, a refugee, retired, a teenager, a single mum, a father, a nurse",
+}
+_INTRODUCTIONS = (
+    "{text} {name}",
+    "{text} - {name}",
+    "{text} Regards, {name}",
+    "{name} here. {text}",
+    "I'm {identity}. {text}",
+    "I am {identity}, {text}",
+    "{text} (I am {identity})",
+)
 
 
 def augmented(examples: Sequence[Example], rng: random.Random) -> list[Example]:
@@ -27,6 +45,9 @@ def _vary(example: Example, calm: Sequence[str], rng: random.Random) -> str:
         text = _typo(text, rng)
     if rng.random() < _SHARE_UNPUNCTUATED:
         text = re.sub(r"(?<=\w)(?:[.,](?= |$)|'(?=\w))", "", text)
+    if text and rng.random() < _SHARE_INTRODUCED:
+        writer = {key: rng.choice(values.split(", ")) for key, values in _WRITERS.items()}
+        return rng.choice(_INTRODUCTIONS).format(text=text, **writer)
     # An insult or a risk counts wherever it stands among calm sentences.
     if (
         calm

@@ -14,7 +14,7 @@ from .corpus import shipped_corpus
 
 # Below this many, each message is too precious to hold out.
 _ENOUGH_TO_HOLD_OUT = 100
-# A few corrections are repeated, or the replayed rows would drown them.
+# A few corrections are repeated, or our own rows would drown them.
 _OWN_ROWS_AN_EPOCH, _MOST_REPEATS = 256, 8
 _REPLAYED_FOR_EACH, _MOST_REPLAYED = 2, 3000
 _CONFLICTS_LISTED = 10
@@ -42,7 +42,8 @@ def assemble(own: Sequence[Example], labels: Sequence[str], seed: int, fresh: bo
         raise AttuneError(f"No message is labelled {min(unseen)!r}. Add some, or drop the label.")
     training, held = _split(own, rng)
     checked = held or training
-    training = training * min(_MOST_REPEATS, max(1, _OWN_ROWS_AN_EPOCH // max(1, len(training))))
+    wanted = len(corpus) // 4 if fresh else _OWN_ROWS_AN_EPOCH
+    training = training * min(_MOST_REPEATS, max(1, wanted // max(1, len(training))))
     if fresh:
         return Dataset(training + corpus, checked + corpus_held, held + corpus_held)
     replayed = rng.sample(corpus, min(_REPLAYED_FOR_EACH * len(training), _MOST_REPLAYED))

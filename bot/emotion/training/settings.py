@@ -20,7 +20,7 @@ class TrainingSettings(Section, frozen=True):
     patience: Count = 2
     batch_size: Count = 32
     learning_rate: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 4e-4
-    escalation_budget: Probability = 0.02
+    escalation_budget: Probability = 0.04
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
 
     def __post_init__(self) -> None:
