@@ -73,16 +73,8 @@ def test_rasas_own_commands_work_in_the_checkout(tmp_path):
     model = ["--model", tmp_path / "models"]
     run(RASA, "data", "validate")
     run(RASA, "train", "--out", tmp_path / "models")
-    run(
-        RASA,
-        "test",
-        *model,
-        "--out",
-        tmp_path,
-        "--no-plot",
-        "--fail-on-prediction-errors",
-        env=environment,
-    )
+    strictly = ["--stories", "tests", "--no-plot", "--fail-on-prediction-errors"]
+    run(RASA, "test", *model, *strictly, "--out", tmp_path, env=environment)
     assert json.loads((tmp_path / "story_report.json").read_text())["accuracy"] == 1
 
     shell = [RASA, "shell", *model, "--port", free_port(), "--interface", "127.0.0.1"]
