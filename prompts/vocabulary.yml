@@ -54,6 +54,7 @@ implied:
   paid: pay
   cancellation: cancel
   purchase: bought buy
+  subscription: subscribe
   login: log sign password
   repair: fix mend
   call: rang ring phone
@@ -164,6 +165,9 @@ remedies: >-
 delight: >-
   great brilliant wonderful fantastic lovely perfect amazing excellent marvellous splendid
   superb delightful generous thoughtful helpful love joy relief delighted thrilled happy
+
+# A sympathetic topic cannot end in one of these with no "not": it would have the problem backwards.
+successes: arriving coming working loading opening connecting charging surviving
 
 # Of a long message, the generator is shown the sentences with most of these, and of `trouble`
 # and `remedies`. For joy it is shown those with most of `delight`.

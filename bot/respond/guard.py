@@ -25,6 +25,7 @@ _NOUN_PHRASE_START = re.compile(
 _DANGLING = re.compile(r"\b(?:the|your|an?|of|for|with|to|and|from|at|being|not)$")
 # "That" may point at a thing, but not open a clause: "the news that you qualify".
 _CLAUSE = re.compile(r"(?<!\bin)(?<!\bon)(?<!\bof)(?<!\bto)(?<!with) that\b")
+_NEGATION = re.compile(r"\b(?:not?|never|nobody|nothing|without|stop\w*|trouble|slow|late|wait)\b")
 # Tones that neither cheer nor commiserate.
 _EVEN_TONES = ("surprise", "confusion")
 
@@ -36,6 +37,7 @@ class Vocabulary(Section, frozen=True):
     trouble: str
     remedies: str
     delight: str
+    successes: str
     signs: str
     foreign: str
     dictation: list[str]
@@ -56,6 +58,7 @@ class Guard:
         self._trouble = stems(vocabulary.trouble)
         self._remedies = stems(vocabulary.remedies)
         self._delight = stems(vocabulary.delight)
+        self._successes = set(words(vocabulary.successes))
         self._signs = self._trouble | self._remedies | stems(vocabulary.signs)
         self._foreign = set(words(vocabulary.foreign))
         self._dictation = [re.compile(p, re.IGNORECASE) for p in vocabulary.dictation]
@@ -91,6 +94,8 @@ class Guard:
         clashing = self._trouble if tone == "joy" else self._delight
         if tone not in _EVEN_TONES and stems(topic) & clashing:
             return "tone"
+        if tone not in (*_EVEN_TONES, "joy", "fear") and self._is_success(topic):
+            return "tone"
         if tone == "joy" and stems(topic) & self._remedies:
             return "promise"
         evidence = stems(without_evident(message))
@@ -104,6 +109,9 @@ class Guard:
         return next(
             (why for why, bad in self._forbidden.items() if why != but and forms & bad), None
         )
+
+    def _is_success(self, topic: str) -> bool:
+        return words(topic)[-1] in self._successes and not _NEGATION.search(topic)
 
     def _is_grounded(self, word: str, evidence: set[str]) -> bool:
         return bool(

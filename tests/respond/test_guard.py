@@ -42,6 +42,8 @@ MESSAGE = (
         ("your damaged parcel", "invented"),
         ("your lost voucher", "invented"),
         ("the brilliant service", "tone"),
+        ("your parcel still arriving", "tone"),
+        ("your parcel not arriving", None),
         ("this", "no topic"),
         ("", "no topic"),
     ],
