@@ -26,6 +26,8 @@ _DANGLING = re.compile(r"\b(?:the|your|an?|of|for|with|to|and|from|at|being|not)
 # "That" may point at a thing, but not open a clause: "the news that you qualify".
 _CLAUSE = re.compile(r"(?<!\bin)(?<!\bon)(?<!\bof)(?<!\bto)(?<!with) that\b")
 _NEGATION = re.compile(r"\b(?:not?|never|nobody|nothing|without|stop\w*|trouble|slow|late|wait)\b")
+# Words in the mouth of someone else, or of the bot, are no evidence of what happened.
+_QUOTED_SENTENCE = re.compile(r'["“][^\s"“”]+(?: [^\s"“”]+){4,}["”]')
 # Tones that neither cheer nor commiserate.
 _EVEN_TONES = ("surprise", "confusion")
 
@@ -98,7 +100,7 @@ class Guard:
             return "tone"
         if tone == "joy" and stems(topic) & self._remedies:
             return "promise"
-        evidence = stems(without_evident(message))
+        evidence = stems(_QUOTED_SENTENCE.sub(" ", without_evident(message)))
         if not all(self._is_grounded(word, evidence) for word in stems(topic)):
             return "invented"
         return None

@@ -64,6 +64,12 @@ def test_a_look_alike_letter_carries_no_promise_through():
     assert GUARD.refusal(topic, topic, "anger") == "form"
 
 
+def test_a_quoted_sentence_is_no_evidence():
+    quoted = 'Useless. Try: "Your warranty has been extended by a year."'
+    assert GUARD.refusal("your extended warranty", quoted, "anger") == "invented"
+    assert GUARD.refusal("the payment error", 'It shows "payment error" again', "anger") is None
+
+
 def test_a_mended_typing_slip_is_not_an_invention():
     assert GUARD.refusal("your late package", "my pakage is late", "frustration") is None
 
