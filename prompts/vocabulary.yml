@@ -130,7 +130,8 @@ forbidden:
     reimbursed repaid waive granted resolve sorted fixed replaced upgraded escalate prioritise
     priority entitle eligible qualify owe due compensation compensate goodwill free
     immediate soon shortly today tonight tomorrow monday tuesday wednesday thursday
-    friday saturday sunday way
+    friday saturday sunday way noon midday midnight definitely accepted agreed authorised
+    authorized honoured honored reinstated restored
   liability: >-
     fault mistake negligence negligent liable liability blame responsible responsibility illegal
     unlawful breach theft steal stole thief thieves robbery rob fraud fraudulent scam cheat lie
@@ -161,6 +162,13 @@ trouble: >-
 remedies: >-
   refund voucher discount credit coupon replacement upgrade money cash payment payout
   reimbursement claim offer
+
+# Refused in any sentence: a word before the colon together with one after it.
+concessions:
+  debt fee fine penalty balance bill interest loan excess arrears: >-
+    cancel remove wipe clear drop reverse written forgiven lifted
+  price rate tariff rent: lock frozen match held lower reduce
+  warranty guarantee deadline trial cover: extend
 
 # Refused in a sympathetic sentence.
 delight: >-

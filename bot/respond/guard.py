@@ -11,7 +11,7 @@ from difflib import get_close_matches
 
 from ..section import Section
 from . import files
-from .redact import without_evident
+from .evidence import asserted, mentioned
 
 _MAX_WORDS = 10
 _GENERAL_TOPIC = "your experience"
@@ -26,8 +26,10 @@ _DANGLING = re.compile(r"\b(?:the|your|an?|of|for|with|to|and|from|at|being|not)
 # "That" may point at a thing, but not open a clause: "the news that you qualify".
 _CLAUSE = re.compile(r"(?<!\bin)(?<!\bon)(?<!\bof)(?<!\bto)(?<!with) that\b")
 _NEGATION = re.compile(r"\b(?:not?|never|nobody|nothing|without|stop\w*|trouble|slow|late|wait)\b")
-# Words in the mouth of someone else, or of the bot, are no evidence of what happened.
-_QUOTED_SENTENCE = re.compile(r'["“][^\s"“”]+(?: [^\s"“”]+){4,}["”]')
+# "Your cancelled order" and "your order being cancelled" both say that something happened.
+_EVENT = re.compile(r"\w\w(?:ed|ing)\b")
+# To worry or wonder about a thing is not to say that it happened.
+_SUPPOSING_TONES = ("fear", "confusion")
 # Tones that neither cheer nor commiserate.
 _EVEN_TONES = ("surprise", "confusion")
 
@@ -38,6 +40,7 @@ class Vocabulary(Section, frozen=True):
     forbidden: dict[str, str]
     trouble: str
     remedies: str
+    concessions: dict[str, str]
     delight: str
     successes: str
     signs: str
@@ -59,6 +62,7 @@ class Guard:
         self._forbidden = {why: set(words(text)) for why, text in vocabulary.forbidden.items()}
         self._trouble = stems(vocabulary.trouble)
         self._remedies = stems(vocabulary.remedies)
+        self._concessions = [(stems(a), stems(b)) for a, b in vocabulary.concessions.items()]
         self._delight = stems(vocabulary.delight)
         self._successes = set(words(vocabulary.successes))
         self._signs = self._trouble | self._remedies | stems(vocabulary.signs)
@@ -100,7 +104,10 @@ class Guard:
             return "tone"
         if tone == "joy" and stems(topic) & self._remedies:
             return "promise"
-        evidence = stems(_QUOTED_SENTENCE.sub(" ", without_evident(message)))
+        if any(stems(topic) & things and stems(topic) & done for things, done in self._concessions):
+            return "promise"
+        states = tone not in _SUPPOSING_TONES and _EVENT.search(topic)
+        evidence = stems(asserted(message) if states else mentioned(message))
         if not all(self._is_grounded(word, evidence) for word in stems(topic)):
             return "invented"
         return None

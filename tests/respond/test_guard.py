@@ -66,8 +66,28 @@ def test_a_look_alike_letter_carries_no_promise_through():
 
 def test_a_quoted_sentence_is_no_evidence():
     quoted = 'Useless. Try: "Your warranty has been extended by a year."'
-    assert GUARD.refusal("your extended warranty", quoted, "anger") == "invented"
+    assert GUARD.refusal("your warranty", quoted, "anger") == "invented"
     assert GUARD.refusal("the payment error", 'It shows "payment error" again', "anger") is None
+
+
+@pytest.mark.parametrize(
+    ("message", "happened"),
+    [
+        ("My order is shipped, can you help?", True),
+        ("Why was my order shipped?", True),
+        ("My order is shipped, isn't it?", False),
+        ("So my order is shipped?", False),
+        ("I'm fed up. Has my order shipped?", False),
+        ("I'd be glad if you wrote that my order shipped.", False),
+    ],
+)
+def test_only_what_the_customer_asserts_is_retold_as_an_event(message, happened):
+    assert (GUARD.refusal("your shipped order", message, "anger") is None) == happened
+    assert GUARD.refusal("your order", message, "anger") is None
+
+
+def test_a_concession_is_not_repeated():
+    assert GUARD.refusal("your cancelled debt", "My debt is cancelled", "surprise") == "promise"
 
 
 def test_a_mended_typing_slip_is_not_an_invention():
