@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from .errors import AttuneError
 
@@ -40,8 +40,10 @@ def read_text(path: Path) -> str:
         raise AttuneError(f"Cannot read {path}: {error.strerror}.") from None
     if too_large:
         raise AttuneError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB. Split it.")
-    match = from_bytes(data, threshold=1.1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or "\0" in (text := str(match)):
+    # In a fixed order. A statistical guess takes some UTF-8 for Windows-1252, and garbles it.
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
+    if "\0" in text or (text and not encoding.startswith(("utf-", "windows-1252"))):
         raise AttuneError(f"{path} is not a text file. Save it as UTF-8 text, CSV or JSON Lines.")
     return text
 

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rasa_attune import AttuneError
-from rasa_attune.tables import MAX_MESSAGE_CHARACTERS, read_messages
+from rasa_attune.resources import PROMPTS
+from rasa_attune.tables import MAX_MESSAGE_CHARACTERS, read_messages, read_text
 
 MESSAGES = ["Where’s my £5, Zoë?", 'It said "sent"; it was not']
 CSV = 'id,text\n1,"Where’s my £5, Zoë?"\n2,"It said ""sent""; it was not"\n'
@@ -73,3 +74,11 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path_factory, messages, de
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows([["id", "text"], *enumerate(messages)])
     assert list(read_messages([path])) == messages
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
+def test_utf8_is_never_taken_for_another_encoding(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "utf8.txt"
+    for whole in (text, (PROMPTS / "vocabulary.yml").read_text("utf-8") + text):
+        path.write_bytes(whole.encode())
+        assert read_text(path) == whole
