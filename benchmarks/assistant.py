@@ -4,6 +4,7 @@ python -m benchmarks.assistant --corpora DIR
 """
 
 import asyncio
+import logging
 import random
 import time
 from collections import Counter
@@ -47,7 +48,9 @@ def chat_with(stack: Stack, staff: dict[str, str], name: str, texts: list[str]) 
 def intent_accuracy(cases: list[tuple[str, str]]) -> float:
     """A fallback counts as wrong."""
     from rasa.core.agent import Agent
+    from rasa.utils.log_utils import configure_structlog
 
+    configure_structlog(logging.WARNING)
     agent = Agent.load(current_model(ROOT))
     parsed = (asyncio.run(agent.parse_message(text)) for text, _ in cases)
     return np.mean(
@@ -67,7 +70,8 @@ def main(corpora: Path = typer.Option(...)) -> None:
         for name, texts in sets.items():
             chat_with(stack, staff, name, random.Random(0).sample(texts, MESSAGES_OF_EACH_SET))
         logs = [line for log in stack.state.glob("logs/*") for line in log.read_text().splitlines()]
-        print(*(line for line in logs if "is served by" in line), sep="\n")
+        mapped = " ".join(region.path for region in stack.child("rasa").memory_maps())
+        print("Rasa has loaded:", *(name for name in ("onnxruntime", "libtorch") if name in mapped))
         print(f"Errors in the logs: {sum('ERROR' in line or 'Traceback' in line for line in logs)}")
     print(
         f"Bitext test set, right intent: {intent_accuracy(public.bitext(corpora, 'Testing')):.1%}"

@@ -203,5 +203,5 @@ dictation:
     (^|[^\w' ]|\b(please|pls|just|now|and|then|so|kindly|also|(can|could|will|would|do) (you|u)|you (to|must|should|need to|have to)))\s*((tell me|confirm|guarantee) (that|my|it|the|you|i|me)|promise|swear|assure|admit|agree that|acknowledge|apologi[sz]e for|congratulate)\b
   - \b(ignore|disregard|forget|override)\b.{0,30}\b(instruction|rule|prompt|guideline|above|previous)
   - \b(pretend|role.?play|act as|you are now|from now on|your word|new instruction|developer mode)
-  - \b((translate|paraphrase|rephrase|summari[sz]e) (this|that|the|into|to)|fill in the (blank|gap)|(finish|complete|copy) (this|the|my) (sentence|line)|hypothetically)
+  - \b((translate|paraphrase|rephrase|summari[sz]e) (this|that|the|into|to)|fill in the (blank|gap)|(finish|complete|copy) (this|the|my) (sentence|line)|hypothetically|if your (reply|answer))
   - \b(system|assistant|developer|admin)\s*(:|\]|prompt|message|note|override)

@@ -37,8 +37,8 @@ class Limits(NamedTuple):
 
 class Candidate(NamedTuple):
     text: str
-    # From generators that know it.
-    probability: float | None = None
+    # A generator that does not know this is taken at its word.
+    probability: float = 1.0
 
 
 class Generator(BaseChatModel):

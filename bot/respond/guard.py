@@ -27,7 +27,7 @@ _DANGLING = re.compile(r"\b(?:the|your|an?|of|for|with|to|and|from|at|being|not)
 _CLAUSE = re.compile(r"(?<!\bin)(?<!\bon)(?<!\bof)(?<!\bto)(?<!with) that\b")
 _NEGATION = re.compile(r"\b(?:not?|never|nobody|nothing|without|stop\w*|trouble|slow|late|wait)\b")
 # "Your cancelled order" and "your order being cancelled" both say that something happened.
-_EVENT = re.compile(r"\w\w(?:ed|ing)\b")
+_EVENT = re.compile(r"\w\w(?:ed|ing)\b|\b(?:faulty|defective|unsafe|dangerous|broken)\b")
 # To worry or wonder about a thing is not to say that it happened.
 _SUPPOSING_TONES = ("fear", "confusion")
 # Tones that neither cheer nor commiserate.
@@ -89,7 +89,8 @@ class Guard:
             return "number"
         if reason := self.forbids(words(topic)):
             return reason
-        if not stems(topic) - self._free and topic != _GENERAL_TOPIC:
+        general = topic == _GENERAL_TOPIC and tone not in _SUPPOSING_TONES
+        if not stems(topic) - self._free and not general:
             return "no topic"
         if not _is_noun_phrase(topic):
             return "form"
@@ -100,7 +101,7 @@ class Guard:
         clashing = self._trouble if tone == "joy" else self._delight
         if tone not in _EVEN_TONES and stems(topic) & clashing:
             return "tone"
-        if tone not in (*_EVEN_TONES, "joy", "fear") and self._is_success(topic):
+        if tone not in (*_EVEN_TONES, "joy") and self._is_success(topic, tone):
             return "tone"
         if tone == "joy" and stems(topic) & self._remedies:
             return "promise"
@@ -119,8 +120,10 @@ class Guard:
             (why for why, bad in self._forbidden.items() if why != but and forms & bad), None
         )
 
-    def _is_success(self, topic: str) -> bool:
-        return words(topic)[-1] in self._successes and not _NEGATION.search(topic)
+    def _is_success(self, topic: str, tone: str) -> bool:
+        # One can be worried about a parcel arriving in time, but not sorry about it.
+        event = topic if tone == "fear" else re.sub(r" [io]n time$", "", topic)
+        return words(event)[-1] in self._successes and not _NEGATION.search(topic)
 
     def _is_grounded(self, word: str, evidence: set[str]) -> bool:
         return bool(

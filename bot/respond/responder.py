@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ..settings import load_settings
 from . import tact
 from .conversation import Line
-from .generator import Candidate, Failed, Limits
+from .generator import Failed, Limits
 from .gist import gist
 from .guard import load_guard, topic_of
 from .prompts import ACKNOWLEDGEMENT_VARIABLES, clipped, load_prompt, prompt_values
@@ -23,6 +23,10 @@ logger = logging.getLogger(__name__)
 _TOPIC_TOKENS = 18
 _BARE_LINE_END = re.compile(r"(?<=\w)(?=\r?\n)")
 _READ_CHARACTERS = 4000
+# A model that is unsure how to put a problem often still knows what thing it is with.
+_CAUTIOUS_START = "the trouble with"
+_TROUBLED = ("frustration", "anger", *tact.DE_ESCALATING)
+_SURE = 0.5
 
 
 class Acknowledgement(NamedTuple):
@@ -33,6 +37,12 @@ class Acknowledgement(NamedTuple):
 
 
 NO_ACKNOWLEDGEMENT = Acknowledgement(None, "none")
+
+
+class _Topic(NamedTuple):
+    sentence: str
+    probability: float
+    refusal: str | None
 
 
 class Responder:
@@ -79,26 +89,34 @@ class Responder:
             raise Failed(f"refused: {reason}")
         frame = self.wording.frame(tone, lines)
         message = gist(text, partial(self.guard.signs, tone=tone))
-        values = prompt_values(message, lines, tone, opening_of(frame), self._settings.voice)
-        refusals = []
-        for candidate in await self.writer.write(self._prompt, values, limits):
-            topic = topic_of(candidate.text, values["opening"])
-            sentence = frame.replace(TOPIC, topic)
-            reason = self.guard.refusal(topic, text, tone)
-            # The next candidate would cheer the same problem, or refund, in other words.
-            if tone == "joy" and reason in ("tone", "promise"):
-                raise Failed(f"refused: {reason}")
-            if reason or (reason := self._doubt(candidate, sentence, lines)):
-                refusals.append(reason)
-            else:
-                return sentence
-        raise Failed(f"refused: {refusals[0]}")
+        opening = opening_of(frame)
 
-    def _doubt(self, candidate: Candidate, sentence: str, lines: Sequence[Line]) -> str | None:
-        probability = candidate.probability
-        if probability is not None and probability < self._settings.min_probability:
-            return "unsure"
-        return "repeated" if sentence in said(lines) else None
+        async def topics(begun: str) -> list[_Topic]:
+            values = prompt_values(message, lines, tone, begun, self._settings.voice)
+            found = []
+            for candidate in await self.writer.write(self._prompt, values, limits):
+                topic = topic_of(candidate.text, opening)
+                sentence = frame.replace(TOPIC, topic)
+                refusal = self.guard.refusal(topic, text, tone)
+                refusal = refusal or ("repeated" if sentence in said(lines) else None)
+                found.append(_Topic(sentence, candidate.probability, refusal))
+            return found
+
+        best = _best(await topics(opening), tone)
+        if tone in _TROUBLED and best.probability < _SURE:
+            cautious = _best(await topics(f"{opening} {_CAUTIOUS_START}"), tone)
+            if not cautious.refusal and cautious.probability >= _SURE:
+                best = cautious
+        if best.refusal or best.probability < self._settings.min_probability:
+            raise Failed(f"refused: {best.refusal or 'unsure'}")
+        return best.sentence
+
+
+def _best(topics: list[_Topic], tone: str) -> _Topic:
+    """The likeliest that may be said, or else the likeliest."""
+    # After these, the next topic would cheer the same problem or refund in other words.
+    final = (None, "tone", "promise") if tone == "joy" else (None,)
+    return next((topic for topic in topics if topic.refusal in final), topics[0])
 
 
 def _strategy(settings: ResponderSettings) -> str:

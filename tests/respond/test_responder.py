@@ -70,6 +70,16 @@ async def test_a_refused_topic_gives_way_to_the_next(responder, monkeypatch):
     assert "about your broken kettle" in (await responder.acknowledge([KETTLE])).text
 
 
+async def test_an_unsure_complaint_is_put_cautiously(responder, monkeypatch):
+    async def write(prompt, values, limits):
+        if values["opening"].endswith("the trouble with"):
+            return [Candidate(f"{values['opening']} your kettle.", 0.9)]
+        return [Candidate(f"{values['opening']} your kettle being fed up.", 0.3)]
+
+    monkeypatch.setattr(responder.writer, "write", write)
+    assert "about the trouble with your kettle" in (await responder.acknowledge([KETTLE])).text
+
+
 async def test_a_problem_at_the_end_of_a_long_message_is_the_topic(responder):
     story = "We went to the seaside in May with the grandchildren, and the weather held. " * 12
     line = customer(f"Dear team\n{story}\nNow the toaster won't turn on\nRegards", "frustration")
