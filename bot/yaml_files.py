@@ -5,15 +5,25 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML
+from ruamel.yaml.constructor import SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from .errors import AttuneError
 from .tables import read_text
 
 
+class _Constructor(SafeConstructor):
+    """Importing Rasa makes every loader expand `${NAME}`. Our processes must all read one thing."""
+
+
+_Constructor.add_constructor("!env_var", SafeConstructor.construct_scalar)
+
+
 def parse_yaml(text: str, source: str) -> Any:
+    reader = YAML(typ="safe", pure=True)
+    reader.Constructor = _Constructor
     try:
-        return YAML(typ="safe", pure=True).load(text)
+        return reader.load(text)
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1
         raise AttuneError(f"{source}, line {line}: not valid YAML: {error.problem}") from None

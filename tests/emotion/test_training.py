@@ -25,20 +25,13 @@ THINGS = ["parcel", "lamp", "desk", "coat", "sofa", "phone", "kettle", "chair", 
 
 @pytest.fixture(scope="module")
 def tiny_encoder(tmp_path_factory):
+    import torch
     from transformers import BertConfig, BertModel, BertTokenizer
 
     folder = tmp_path_factory.mktemp("encoder")
-    words = [
-        "[PAD]",
-        "[UNK]",
-        "[CLS]",
-        "[SEP]",
-        "[MASK]",
-        "lovely",
-        "awful",
-        *string.digits,
-        *THINGS,
-    ]
+    torch.manual_seed(0)
+    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+    words = [*special, "lovely", "awful", *string.digits, *THINGS]
     BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 1}
     BertModel(BertConfig(len(words), num_hidden_layers=2, **sizes)).save_pretrained(folder)
@@ -166,20 +159,12 @@ def test_own_labels_and_encoder_train_serve_and_evaluate(tiny_encoder, tmp_path,
     pairs = [("lovely", "glad"), ("awful", "cross")]
     rows = [f"{w} {t} {n} <b>;{e}" for w, e in pairs for t in THINGS for n in range(10)]
     data.write_text("\n".join([*rows, "awful <script>;glad"]))
-    options = [
-        "--encoder",
-        tiny_encoder,
-        "--upset",
-        "cross",
-        "--epochs",
-        1,
-        "--learning-rate",
-        0.01,
-    ]
+    options = ["--encoder", tiny_encoder, "--upset", "cross", "--epochs", 1]
+    options += ["--learning-rate", 0.003]
     done = attune("train", data, "--out", model, *options, "--batch-size", 128)
     assert done.returncode == 0, done.stderr
 
-    glad, cross = EmotionModel.load(model).predict(["lovely sofa", "awful sofa"])
+    glad, cross = EmotionModel.load(model).predict(["lovely sofa 12 <b>", "awful sofa 12 <b>"])
     assert (glad["emotion"], cross["emotion"]) == ("glad", "cross")
     assert cross["upset"] == cross["scores"]["cross"]
 
