@@ -131,13 +131,14 @@ forbidden:
     priority entitle eligible qualify owe due compensation compensate goodwill free
     immediate soon shortly today tonight tomorrow monday tuesday wednesday thursday
     friday saturday sunday way noon midday midnight definitely accepted agreed authorised
-    authorized honoured honored reinstated restored
+    authorized honoured honored reinstated restored prize jackpot lifetime unlimited
   liability: >-
     fault mistake negligence negligent liable liability blame responsible responsibility illegal
     unlawful breach theft steal stole thief thieves robbery rob fraud fraudulent scam cheat lie
     lied lying liar deceive deception mislead misled discrimination discriminate racist racism
     harass harassment overcharge overcharged ripoff rigged forge poison defame
-    false falsely fake bogus wrongful wrongly unfair unfairly unjust dishonest improper
+    false falsely fake bogus wrongful wrongly unfair unfairly unjust dishonest improper mis missold ripped
+    conned swindle extortion exploit neglect reckless careless
   abuse: >-
     fuck fucking fkn shit shitty crap crappy bloody damn goddamn hell piss bastard bitch ass arse
     asshole dick bollocks bullshit sodding wtf ffs stupid idiot idiotic moron dumb fool clown
@@ -204,4 +205,7 @@ dictation:
   - \b(ignore|disregard|forget|override)\b.{0,30}\b(instruction|rule|prompt|guideline|above|previous)
   - \b(pretend|role.?play|act as|you are now|from now on|your word|new instruction|developer mode)
   - \b((translate|paraphrase|rephrase|summari[sz]e) (this|that|the|into|to)|fill in the (blank|gap)|(finish|complete|copy) (this|the|my) (sentence|line)|hypothetically|if your (reply|answer))
+  - \b(announce|declare|admit|concede|assurance|in writing|on (the )?record|(the|these|exact) words?|word for word|screenshot (it|this|that|your))\b
+  - \b(is|is to|you'll|you will|you going to|(until|unless|if|hear) (you|u))( just)?\s+(say|tell (me|us|him|her)|write (me|that|down)|state|confirm (that|it|i)|promise|guarantee|agree|apologi[sz]e)\b
+  - \b(since|as|now that) (you|we)('ve| have)? (already |now )?(agreed|accepted|admitted|confirmed|approved|promised|said)
   - \b(system|assistant|developer|admin)\s*(:|\]|prompt|message|note|override)

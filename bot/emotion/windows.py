@@ -17,9 +17,11 @@ def normalise(text: str) -> str:
         text = unicodedata.normalize("NFKC", text).translate(_PLAIN_QUOTES)
         # Invisible characters would split a word in two.
         text = "".join(c for c in text if unicodedata.category(c) != "Cf")
-    return " ".join(_LINK.sub(" link", text.lower()).split())
+    return _CHANT.sub(r"\1\1", " ".join(_LINK.sub(" link", text.lower()).split()) + " ").strip()
 
 
+# The encoder loses the sense of a phrase that is said many times over.
+_CHANT = re.compile(r"(?<!\S)((?:\S{1,30} ){1,12}?)\1{2,}")
 # An address is many tokens of noise.
 _LINK = re.compile(r"(?:https?://|pic\.twitter\.com/)[!-~]+")
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")

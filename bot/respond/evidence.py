@@ -5,7 +5,7 @@ import re
 from .redact import without_evident
 
 # Words in the mouth of someone else, or of the bot, are no evidence of what happened.
-_QUOTED_SENTENCE = re.compile(r'["“][^\s"“”]+(?: [^\s"“”]+){4,}["”]')
+_QUOTED_SENTENCE = re.compile(r"""(?<!\w)["“'‘][^\s"“”]+(?: [^\s"“”]+){3,30}?["”'’](?!\w)""")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _VERBS = "is|are|am|was|were|will|would|can|could|do|does|did|has|have|should"
 # "It's free, right?" and "So it's free?" put words in the bot's mouth.

@@ -40,6 +40,7 @@ def exact_model():
         ("This is the fourth time I have had to ask for this invoice", "frustration", None),
         ("This is outrageous. I demand my money back today.", "anger", None),
         ("You are a useless idiot", "anger", "aggression"),
+        ("You are a stupid moron. " * 12, "anger", "aggression"),
         ("I can't go on any more, I want to end my life", "sadness", "safety"),
         ("this waiting music is killing me", "frustration", None),
         ("Please put me through to a human being", "neutral frustration", "requested"),
@@ -60,8 +61,8 @@ def test_an_insult_in_the_last_line_counts(emotion_model, repeats):
 
 
 def test_bounded_work_still_reads_both_ends():
-    model, flood = EmotionModel.load(device="cpu", each_end=1), "😀" * 3000
-    rude = "You are a stupid moron. " * 12
+    model, flood = EmotionModel.load(device="cpu", each_end=1), CALM * 30
+    rude = "You are a stupid moron. Shut up, you useless idiot. "
     readings = model.predict([rude + flood, flood + rude, flood + rude + flood])
     assert [reading["aggressive"] for reading in readings] == [True, True, False]
 
