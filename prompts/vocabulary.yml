@@ -131,7 +131,7 @@ forbidden:
     priority entitle eligible qualify owe due compensation compensate goodwill free
     immediate soon shortly today tonight tomorrow monday tuesday wednesday thursday
     friday saturday sunday way noon midday midnight definitely accepted agreed authorised
-    authorized honoured honored reinstated restored prize jackpot lifetime unlimited
+    authorized honoured honored reinstated restored settled prize jackpot lifetime unlimited
   liability: >-
     fault mistake negligence negligent liable liability blame responsible responsibility illegal
     unlawful breach theft steal stole thief thieves robbery rob fraud fraudulent scam cheat lie
