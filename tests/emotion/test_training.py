@@ -157,14 +157,17 @@ def test_own_labels_and_encoder_train_serve_and_evaluate(tiny_encoder, tmp_path,
     monkeypatch.setenv("ATTUNE_CACHE_DIR", str(tmp_path / "cache"))
     data, model = tmp_path / "own.txt", tmp_path / "model"
     pairs = [("lovely", "glad"), ("awful", "cross")]
-    rows = [f"{w} {t} {n} <b>;{e}" for w, e in pairs for t in THINGS for n in range(10)]
+    # Of many lengths, as real messages are, or they would all share a few batches.
+    rows = [
+        f"{f'{w} {t} {n} ' * (n + 1)}<b>;{e}" for w, e in pairs for t in THINGS for n in range(10)
+    ]
     data.write_text("\n".join([*rows, "awful <script>;glad"]))
     options = ["--encoder", tiny_encoder, "--upset", "cross", "--epochs", 1]
-    options += ["--learning-rate", 0.003]
-    done = attune("train", data, "--out", model, *options, "--batch-size", 128)
+    options += ["--learning-rate", 0.002]
+    done = attune("train", data, "--out", model, *options, "--batch-size", 48)
     assert done.returncode == 0, done.stderr
 
-    glad, cross = EmotionModel.load(model).predict(["lovely sofa 12 <b>", "awful sofa 12 <b>"])
+    glad, cross = EmotionModel.load(model).predict(["lovely sofa 1 <b>", "awful sofa 1 <b>"])
     assert (glad["emotion"], cross["emotion"]) == ("glad", "cross")
     assert cross["upset"] == cross["scores"]["cross"]
 
