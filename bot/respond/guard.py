@@ -2,7 +2,7 @@
 
 It lists what may be said, not what may not. A topic is a short noun phrase, with no verb that
 could make a statement, in words that the customer used or clearly implied. All else that the
-customer reads is approved wording, so there is nowhere for a promise to stand.
+customer reads is approved wording, which leaves a promise little room.
 """
 
 import re
@@ -89,8 +89,9 @@ class Guard:
             return "number"
         if reason := self.forbids(words(topic)):
             return reason
+        said = stems(topic)
         general = topic == _GENERAL_TOPIC and tone not in _SUPPOSING_TONES
-        if not stems(topic) - self._free and not general:
+        if not said - self._free and not general:
             return "no topic"
         if not _is_noun_phrase(topic):
             return "form"
@@ -99,17 +100,17 @@ class Guard:
         if _names(topic) or set(words(topic)) & _names(message):
             return "name"
         clashing = self._trouble if tone == "joy" else self._delight
-        if tone not in _EVEN_TONES and stems(topic) & clashing:
+        if tone not in _EVEN_TONES and said & clashing:
             return "tone"
         if tone not in (*_EVEN_TONES, "joy") and self._is_success(topic, tone):
             return "tone"
-        if tone == "joy" and stems(topic) & self._remedies:
+        if tone == "joy" and said & self._remedies:
             return "promise"
-        if any(stems(topic) & things and stems(topic) & done for things, done in self._concessions):
+        if any(said & things and said & done for things, done in self._concessions):
             return "promise"
         states = tone not in _SUPPOSING_TONES and _EVENT.search(topic)
         evidence = stems(asserted(message) if states else mentioned(message))
-        if not all(self._is_grounded(word, evidence) for word in stems(topic)):
+        if not all(self._is_grounded(word, evidence) for word in said):
             return "invented"
         return None
 
