@@ -1,6 +1,7 @@
 """The public corpora, as labelled examples. docs/corpora.md says where to get each."""
 
 import csv
+import html
 import json
 import re
 from collections.abc import Iterator
@@ -45,6 +46,18 @@ def goemotions(corpora: Path, split: str) -> list[Example]:
         if len(labels) == 1 and (label := labels.pop()):
             examples.append(Example(text, {label: 1.0}, (None, 0.0, 0.0)))
     return examples
+
+
+def goemotions_texts(corpora: Path) -> list[str]:
+    """The training comments, whatever their labels."""
+    lines = (corpora / "open/goemotions/train.tsv").read_text(encoding="utf-8").splitlines()
+    return [line.split("\t")[0] for line in lines]
+
+
+def davidson(corpora: Path) -> list[str]:
+    """Tweets without their handles. Their labels over-flag dialect, and are not used."""
+    rows = _records(corpora / "open/davidson/labeled_data.csv")
+    return [re.sub(r"!* ?RT @\w+:|@\w+", "", html.unescape(row["tweet"])).strip() for row in rows]
 
 
 def convabuse(corpora: Path, split: str) -> list[Example]:

@@ -49,7 +49,7 @@ def fit(
     optimizer = torch.optim.AdamW(parameters, settings.learning_rate, weight_decay=0.01, fused=True)
     steps = settings.epochs * math.ceil(len(training) / settings.batch_size)
     schedule = get_linear_schedule_with_warmup(optimizer, steps // 10, steps)
-    class_weights = _class_weights(Targets.of(training, spec.labels))
+    class_weights = _class_weights(Targets.of(training, spec.labels), settings.class_weights)
     expected = Targets.of(validation, spec.labels)
     best_score, best_epoch, best_weights = -1.0, 0, {}
     for epoch in range(1, settings.epochs + 1):
@@ -115,10 +115,10 @@ def _batches(tokens: Sequence[list[int]], size: int, rng: random.Random) -> list
     return rng.sample(batches, len(batches))
 
 
-def _class_weights(targets: Targets) -> np.ndarray:
-    """Inverse square-root frequency: full inversion would make a rare label fire too easily."""
+def _class_weights(targets: Targets, kind: str) -> np.ndarray:
+    """The square root is the default: full inversion makes a rare label fire too easily."""
     counts = targets.emotions.sum(axis=0) + 1
-    weights = counts**-0.5
+    weights = counts ** -{"none": 0, "root": 0.5, "inverse": 1}[kind]
     return weights * counts.sum() / (weights * counts).sum()
 
 

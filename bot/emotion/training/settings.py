@@ -1,6 +1,6 @@
 """What changes a trained model: the component's entry in config.yml, or `attune train` options."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -20,6 +20,7 @@ class TrainingSettings(Section, frozen=True):
     patience: Count = 2
     batch_size: Count = 32
     learning_rate: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 4e-4
+    class_weights: Literal["none", "root", "inverse"] = "root"
     escalation_budget: Probability = 0.04
     seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 0
 
