@@ -59,7 +59,8 @@ def labelled_by_teacher(texts: list[str]) -> list[Example]:
     ]
 
 
-def main(corpora: Path = typer.Option(...), out: Path = ROOT / "bot/emotion/weights/quick") -> None:
+def main(corpora: Path = typer.Option(...), out: Path = ROOT / "bot/emotion/weights") -> None:
+    out /= f"quick-{read_spec(SHIPPED).version}"
     taught = gather(corpora)
     dataset = taught._replace(training=labelled_by_teacher(lessons(corpora, taught)))
     torch.manual_seed(SETTINGS.seed)

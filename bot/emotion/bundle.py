@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from ..hub import built
 from ..onnx_graph import EXPORT_REVISION
-from .spec import ENCODER_DIR, SERVING_DIR, SPEC_FILE, WEIGHTS_FILE, read_spec
+from .spec import ENCODER_DIR, SERVING_DIR, SPEC_FILE, WEIGHTS_FILE, quick_reader, read_spec
 
 
 def serving_folder(model: Path) -> Path:
@@ -39,6 +39,8 @@ def bundle(model: Path, target: Path) -> None:
         tokenizer.save_pretrained(folder)
 
     _copy_for_cpu(model, target)
+    if pupil := quick_reader(model):
+        _copy_for_cpu(pupil, target / pupil.name)
     shutil.copyfile(model / WEIGHTS_FILE, target / WEIGHTS_FILE)
     shutil.copytree(built(f"encoder-{spec.version}", build_encoder), target / ENCODER_DIR)
 
@@ -49,6 +51,8 @@ def kept(version: str, state: Path) -> Path:
 
 def keep(model: Path, state: Path) -> None:
     """Keep a served version, so that its decisions can be explained after a retraining."""
+    if pupil := quick_reader(model):
+        keep(pupil, state)
     target = kept(read_spec(model).version, state)
     if not target.exists():
         target.parent.mkdir(exist_ok=True)

@@ -12,8 +12,9 @@ import msgspec
 from ..errors import AttuneError
 from ..hub import require_models
 from ..tables import MAX_MESSAGE_CHARACTERS
+from .quick import is_plain
 from .reading import Reading, make_reading
-from .spec import SHIPPED, Spec, read_spec
+from .spec import SHIPPED, Spec, quick_reader, read_spec
 
 if TYPE_CHECKING:
     from .scoring import Graph
@@ -25,11 +26,19 @@ _MESSAGES_AT_ONCE = 512
 class EmotionModel:
     """Reads emotion, aggression, risk and requests for a person. Safe to share between threads."""
 
-    def __init__(self, spec: Spec, windows: "Windows", graph: "Graph", backend: str) -> None:
+    def __init__(
+        self,
+        spec: Spec,
+        windows: "Windows",
+        graph: "Graph",
+        backend: str,
+        quick: "EmotionModel | None" = None,
+    ) -> None:
         self.spec = spec
         self.backend = backend
         self._windows = windows
         self._graph = graph
+        self._quick = quick
 
     @classmethod
     def load(
@@ -58,7 +67,9 @@ class EmotionModel:
 
             graph = OnnxGraph(serving_folder(model))
             windows = Windows(graph.tokenizer, spec.window_tokens, each_end)
-            return cls(spec, windows, graph, "onnx-int8")
+            pupil = quick_reader(model)
+            quick = pupil and cls.load(pupil, device, each_end=each_end)
+            return cls(spec, windows, graph, "onnx-int8", quick)
 
         from .network import for_inference, load_network
         from .torch_graph import torch_logits
@@ -80,7 +91,17 @@ class EmotionModel:
             raise TypeError("Expected a list of messages, not one string: pass [text].")
         remaining = iter(texts)
         while chunk := list(islice(remaining, _MESSAGES_AT_ONCE)):
-            yield from zip(chunk, self._read(chunk), strict=True)
+            yield from zip(chunk, self._read_quickly(chunk), strict=True)
+
+    def _read_quickly(self, texts: list[str]) -> Iterable[Reading]:
+        """The quick reader goes first, if there is one, and this model reads what it doubts."""
+        if self._quick is None:
+            return self._read(texts)
+        readings = self._quick.predict(texts)
+        if doubted := [row for row, reading in enumerate(readings) if not is_plain(reading)]:
+            for row, reading in zip(doubted, self._read([texts[r] for r in doubted]), strict=True):
+                readings[row] = reading
+        return readings
 
     def _read(self, texts: list[str]) -> Iterator[Reading]:
         from .scoring import message_logits, probabilities

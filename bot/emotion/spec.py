@@ -1,6 +1,7 @@
 """The model format: a folder with model.json and the weights that were trained.
 
 A bundled folder also has `encoder/` and `serving/`, and then needs neither network nor cache.
+`quick-VERSION/` is a small model that was distilled from the weights of that version.
 """
 
 import json
@@ -55,6 +56,12 @@ def read_spec(folder: Path) -> Spec:
     if written_as > FORMAT:
         raise AttuneError(f"{folder} has model format {written_as}. Upgrade Attune to open it.")
     return checked(values, Spec, str(path))
+
+
+def quick_reader(model: Path) -> Path | None:
+    """Its name ties it to its teacher, so new weights in the same folder leave it unused."""
+    folder = model / f"quick-{read_spec(model).version}"
+    return folder if folder.is_dir() else None
 
 
 def write_spec(spec: Spec, folder: Path) -> None:
