@@ -14,6 +14,8 @@ UPSET = "upset"
 DE_ESCALATING = ("persisting", "exhausted")
 # Cheering an unhappy customer is the worst slip, so joy has to be clear.
 _CLEAR_JOY = 0.7
+# A plain "what is X?" reads as mild confusion, and wants its answer with no apology.
+_CLEAR_CONFUSION = 0.8
 _MANNERS = re.compile(
     r"\b(thanks?|thank|thx|ty|ta|cheers|you|u|so|very|much|many|a|lot|again|for|the|your|help|"
     r"that'?s|is|all|ok|okay|yes|great|good|fine|cool|perfect|nice|bye|hi|hello|please|and)\b"
@@ -29,7 +31,8 @@ def feeling(line: Line, settings: ResponderSettings) -> str | None:
     if emotion == "joy":
         beyond_manners = re.search(r"[^\W\d]", _MANNERS.sub("", _plain(line.text)))
         return emotion if confidence >= _CLEAR_JOY and beyond_manners else None
-    if emotion in DEFAULT_LABELS and emotion != "neutral" and confidence >= settings.min_confidence:
+    needed = max(settings.min_confidence, _CLEAR_CONFUSION if emotion == "confusion" else 0)
+    if emotion in DEFAULT_LABELS and emotion != "neutral" and confidence >= needed:
         return emotion
     return UPSET if reading["upset"] >= MAY_BE_UPSET else None
 
