@@ -1,16 +1,22 @@
 """`attune init` on projects as people really lay them out."""
 
+import os
 import shutil
-from importlib.util import find_spec
-from pathlib import Path
+import sys
+from importlib.metadata import requires
 
 import pytest
+from existing.bots import rasa_init
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rasa_attune import AttuneError
+from rasa_attune.launch.launcher import require_rasa
+from rasa_attune.project.fit import cautions
+from rasa_attune.project.layout import why_no_project
 from rasa_attune.project.plugin import edits, require_plugin
 from rasa_attune.project.reference import write_files
+from rasa_attune.project.slots import SLOTS
 from rasa_attune.project.yaml_edits import with_items
 from rasa_attune.yaml_files import dump_yaml, parse_yaml, read_yaml
 from stack import ROOT, attune, free_port
@@ -23,18 +29,16 @@ ACTIONS = ["action_acknowledge", "action_escalate"]
 
 @pytest.fixture
 def project(tmp_path):
-    """What `rasa init` writes."""
-    source = Path(find_spec("rasa").origin).parent / "cli/initial_project"
-    return shutil.copytree(source, tmp_path / "bot", ignore=shutil.ignore_patterns("__pycache__"))
+    return rasa_init(tmp_path / "bot")
 
 
 def files(project):
     return {path: path.read_bytes() for path in project.rglob("*") if path.is_file()}
 
 
-def add(project):
-    write_files(project, {edit.name: edit.after.encode() for edit in edits(project)})
-    assert not edits(project)
+def add(project, slots=False):
+    write_files(project, {edit.name: edit.after.encode() for edit in edits(project, slots)})
+    assert not edits(project, slots)
 
 
 def test_the_rasa_init_bot_only_gains_lines_and_a_second_run_changes_nothing(project):
@@ -127,6 +131,9 @@ def test_a_split_domain_gets_a_file_and_a_single_actions_module_an_import(projec
         ("domain.yml", b"actions: action_a\n", "`actions` should be a list"),
         ("endpoints.yml", b"{lock_store: {type: redis}}\n", "cannot edit safely"),
         ("credentials.yml", "# caf\xe9\nrest:\n".encode("cp1252"), "is not UTF-8"),
+        ("config.yml", b"recipe: graph.v1\n", "uses the recipe graph.v1"),
+        ("config.yml", b"pipeline: [{name: ours.EmotionClassifier}]\n", "Rename that class"),
+        ("actions/own.py", b"def name(self):\n  return 'action_escalate'", "Rename yours"),
     ],
 )
 def test_a_file_that_cannot_be_edited_leaves_all_as_they_were(project, name, content, cause):
@@ -134,6 +141,68 @@ def test_a_file_that_cannot_be_edited_leaves_all_as_they_were(project, name, con
     before = files(project)
     assert cause in attune("init", project).stderr
     assert files(project) == before
+
+
+def test_lists_left_to_rasa_get_what_rasa_would_have_used(project):
+    from rasa.engine.recipes.default_recipe import DefaultV1Recipe
+
+    add(project)
+    ours = read_yaml(project / "config.yml")
+    for key, steps in DefaultV1Recipe.complete_config({}, {"pipeline", "policies"}).items():
+        assert ours[key][:-1] == steps
+
+
+def test_a_classifier_with_a_like_name_is_not_taken_for_ours(project):
+    (project / "config.yml").write_text("pipeline: [{name: ours.MyEmotionClassifier}]")
+    add(project)
+    assert read_yaml(project / "config.yml")["pipeline"][1:] == [CLASSIFIER]
+
+
+@pytest.mark.parametrize(
+    "slots",
+    [
+        "",
+        "slots:\n",
+        "slots: {}\n",
+        "slots: {city: {type: text}}\n",
+        "slots:\r\n    city:\r\n        type: text  # ours\r\n\r\n# next\r\n",
+        "slots:\n  attune_trend: {type: text}\n",
+    ],
+)
+def test_slots_are_declared_on_request_beside_the_bots_own(project, slots):
+    (project / "domain.yml").write_bytes(f"{slots}intents: [greet]\n".encode())
+    own = read_yaml(project / "domain.yml").get("slots", {})
+    add(project)
+    assert read_yaml(project / "domain.yml").get("slots", {}) == own
+    add(project, slots=True)
+    assert read_yaml(project / "domain.yml")["slots"] == SLOTS | own
+
+
+@pytest.mark.parametrize(
+    ("usual", "moved"),
+    [
+        ("config.yml", "config.yaml"),
+        ("config.yml", "configs/live.yml"),
+        ("domain.yml", "data/domain.yml"),
+    ],
+)
+def test_a_file_under_another_name_is_pointed_out_and_a_link_will_do(project, usual, moved):
+    (project / moved).parent.mkdir(exist_ok=True)
+    (project / usual).rename(project / moved)
+    assert f"has no {usual}, only {moved}." in why_no_project(project)
+    (project / usual).symlink_to(moved)
+    add(project)
+    assert (project / usual).is_symlink()
+
+
+def test_another_language_and_data_outside_data_are_warned_of(project):
+    assert not list(cautions(project))
+    (project / "config.yml").write_text("language: de")
+    (project / "faq").mkdir()
+    (project / "data/nlu.yml").rename(project / "faq/questions.yml")
+    language, data = attune("init", project).stderr.splitlines()
+    assert "`language: de`, and Attune reads and writes English only" in language
+    assert "`rasa train --data data faq`" in data
 
 
 def test_an_empty_folder_gets_the_reference_assistant_and_no_other_is_touched(tmp_path):
@@ -148,13 +217,27 @@ def test_the_doctor_gives_a_remedy_for_each_fault(project, emotion_model):
     (project / "attune.yml").write_text(
         f"rasa_url: http://127.0.0.1:{free_port()}\nresponder: {{generator: none}}"
     )
-    done = attune("doctor", "--servers", cwd=project)
+    # What pip picks, without a word, on a Python that is too new for Rasa 3.
+    (old := project / "site/rasa-1.10.2.dist-info").mkdir(parents=True)
+    (old / "METADATA").write_text("Name: rasa\nVersion: 1.10.2\n")
+    environment = {**os.environ, "PYTHONPATH": str(old.parent)}
+    done = attune("doctor", "--servers", cwd=project, env=environment)
     found = {line.split()[1]: line for line in done.stdout.splitlines()}
     assert done.returncode == 1
     assert [subject for subject, line in found.items() if line.startswith("FAULT")] == [
+        "Versions",
         "Project",
+        "Model",
         "Rasa",
         "Actions",
     ]
     assert "CarePolicy in config.yml" in found["Project"]
+    assert "rasa is 1.10.2, and Attune needs ==3.6.21. Install" in found["Versions"]
     assert emotion_model.spec.version in found["Classifier"]
+
+
+def test_an_unsupported_python_gets_an_error_and_never_an_older_rasa(monkeypatch):
+    assert 'rasa==3.6.21; extra == "rasa"' in requires("rasa-attune")
+    monkeypatch.setattr(sys, "version_info", (3, 12, 0))
+    with pytest.raises(AttuneError, match=r"needs Python 3\.10"):
+        require_rasa()

@@ -3,18 +3,20 @@
 import asyncio
 import os
 from collections.abc import Callable, Iterator
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urljoin
 
 import httpx
+from packaging.requirements import Requirement
 
 from ..desk.rasa_link import RasaLink
 from ..emotion.model import EmotionModel
 from ..errors import AttuneError
 from ..escalation.store import Store
-from ..project.layout import current_model, is_project
+from ..project.fit import language_fault
+from ..project.layout import current_model, is_project, why_no_project
 from ..project.plugin import edits
 from ..respond.prepare import prepare
 from ..settings import Settings, load_settings
@@ -31,6 +33,8 @@ class Finding(NamedTuple):
 def examine(state_dir: Path | None, servers: bool) -> Iterator[Finding]:
     yield _finding("Versions", _versions)
     yield _finding("Project", _project)
+    if is_project(Path.cwd()):
+        yield _finding("Model", _model)
     yield _finding("Classifier", _classifier)
     try:
         settings = load_settings(state_dir)
@@ -54,18 +58,43 @@ def _finding(subject: str, check: Callable[[], str]) -> Finding:
 
 def _versions() -> str:
     require_rasa()
+    if unmet := list(_unmet_requirements()):
+        raise AttuneError(f"{'; '.join(unmet)}. Install rasa-attune[rasa] again.")
     return f"Attune {version('rasa-attune')}, Rasa {version('rasa')}"
+
+
+def _unmet_requirements() -> Iterator[str]:
+    """Installing another package into a bot's environment may have replaced one of ours."""
+    for needed in map(Requirement, requires("rasa-attune") or []):
+        marker = needed.marker
+        if marker and not any(marker.evaluate({"extra": name}) for name in ("rasa", "models")):
+            continue
+        try:
+            found = version(needed.name)
+        except PackageNotFoundError:
+            yield f"{needed.name} is not installed"
+        else:
+            if not needed.specifier.contains(found, prereleases=True):
+                yield f"{needed.name} is {found}, and Attune needs {needed.specifier}"
 
 
 def _project() -> str:
     project = Path.cwd()
+    if misnamed := why_no_project(project):
+        raise AttuneError(misnamed)
     if not is_project(project):
         return "none in this folder, so `attune up` would run the reference assistant"
     if missing := [f"{part} in {edit.name}" for edit in edits(project) for part in edit.parts]:
         raise AttuneError(f"It lacks {'; '.join(missing)}. Run `attune init`.")
-    if not (model := current_model(project)):
-        raise AttuneError("Its model is missing or stale. Run `rasa train`, or `attune up`.")
-    return f"complete, and {model.name} is current"
+    if fault := language_fault(project):
+        raise AttuneError(fault)
+    return "it has every part of Attune"
+
+
+def _model() -> str:
+    if not (model := current_model(Path.cwd())):
+        raise AttuneError("It is missing or stale. Run `rasa train`, or `attune up`.")
+    return f"{model.name} is current"
 
 
 def _classifier() -> str:

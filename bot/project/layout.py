@@ -16,6 +16,36 @@ def domain(project: Path) -> Path:
     return file if file.exists() else project / "domain"
 
 
+def why_no_project(folder: Path) -> str | None:
+    """What to do about a folder that looks like a Rasa project, with its files named otherwise."""
+    usual = {"config": folder / "config.yml", "domain": domain(folder)}
+    absent = [part for part, path in usual.items() if not path.exists()]
+    if not absent or not (folder / "data").is_dir():
+        return None
+    others = [
+        str(path.relative_to(folder))
+        for part in absent
+        for pattern in (f"*{part}*.y*ml", f"*/*{part}*.y*ml", f"{part}*/*.y*ml")
+        for path in sorted(folder.glob(pattern))
+    ]
+    others = [name for name in dict.fromkeys(others) if not name.startswith(".")]
+    if len(absent) == len(usual) and not others:
+        return None
+    lacked = " and no ".join(f"{part}.yml" for part in absent)
+    return (
+        f"{folder.absolute()} has no {lacked}{', only ' * bool(others)}{', '.join(others)}. Attune "
+        "needs config.yml, and domain.yml or domain/, at the top of the project. Move or link "
+        "yours there."
+    )
+
+
+def action_sources(project: Path) -> list[Path]:
+    # As in Python, a package wins over a module of the same name.
+    if (project / "actions.py").exists() and not (project / "actions/__init__.py").exists():
+        return [project / "actions.py"]
+    return sorted(project.glob("actions/**/*.py"))
+
+
 def current_model(project: Path) -> Path | None:
     """The newest trained model, unless something that it was trained from has changed since."""
     newest = max(project.glob("models/*.tar.gz"), key=lambda m: m.stat().st_mtime, default=None)

@@ -1,6 +1,7 @@
 """What an existing bot needs in order to use Attune, as edits to its files."""
 
 import re
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,9 +10,11 @@ from ..errors import AttuneError
 from ..resources import REFERENCE_ASSISTANT
 from ..tables import read_text
 from ..yaml_files import dump_yaml, parse_yaml, read_yaml
-from .layout import domain
+from . import fit
+from .layout import action_sources, domain
 from .reference import REGISTER_ACTIONS
-from .yaml_edits import with_items, with_value, wrapped
+from .slots import SLOTS
+from .yaml_edits import with_entries, with_items, with_value, wrapped
 
 _COMPONENTS = "rasa_attune.components"
 _ACTIONS = ("action_acknowledge", "action_escalate")
@@ -27,9 +30,10 @@ class Edit(NamedTuple):
     parts: list[str]
 
 
-def edits(project: Path) -> list[Edit]:
+def edits(project: Path, slots: bool = False) -> list[Edit]:
     """All that is missing. Nothing is written, so one bad file leaves every file as it was."""
-    steps = (_config, _endpoints, _credentials, _domain, _action_import, _settings, _ignored)
+    declare = partial(_domain, slots=slots)
+    steps = (_config, _endpoints, _credentials, declare, _action_import, _settings, _ignored)
     return [edit for step in steps if (edit := step(project)).parts]
 
 
@@ -63,6 +67,10 @@ class _YamlFile:
     def append(self, part: str, key: str, items: list[Any]) -> None:
         self._change(part, key, self.listed(key) + items, with_items(self._text, key, items))
 
+    def extend(self, part: str, key: str, entries: dict[str, Any]) -> None:
+        value = {**self.values.get(key, {}), **entries}
+        self._change(part, key, value, with_entries(self._text, key, entries))
+
     def set(self, part: str, key: str, value: Any) -> None:
         self._change(part, key, value, with_value(self._text, key, value))
 
@@ -71,7 +79,9 @@ class _YamlFile:
         self._change(part, key, {**value, inner_key: self.values[key]}, text)
 
     def mentions(self, name: str) -> bool:
-        return name in str(parse_yaml(self._text, self._name))
+        # A bot may have a MyEmotionClassifier of its own, but a MyCarePolicy is a subclass.
+        whole = "." * (name == "EmotionClassifier") + name
+        return whole in str(parse_yaml(self._text, self._name))
 
     @property
     def edit(self) -> Edit:
@@ -94,6 +104,9 @@ class _YamlFile:
 
 def _config(project: Path) -> Edit:
     config = _YamlFile(project, "config.yml")
+    fit.require_default_recipe(project)
+    if not config.mentions("CarePolicy"):
+        fit.require_free_class_name(project)
     for key, part in [("pipeline", "EmotionClassifier"), ("policies", "CarePolicy")]:
         if not config.mentions(part):
             # Rasa fills in its defaults only while the list is absent.
@@ -125,24 +138,36 @@ def _credentials(project: Path) -> Edit:
     return credentials.edit
 
 
-def _domain(project: Path) -> Edit:
+def _domain(project: Path, slots: bool) -> Edit:
     root = domain(project)
     sources = [root] if root.is_file() else [*root.rglob("*.yml"), *root.rglob("*.yaml")]
-    declared = str([read_yaml(source).get("actions") for source in sources])
+    parts = {source: read_yaml(source) for source in sources}
+    declared = str([part.get("actions") for part in parts.values()])
     file = _YamlFile(project, root.name if root.is_file() else f"{root.name}/attune.yml")
     if absent := [action for action in _ACTIONS if f"'{action}'" not in declared]:
         file.append(" and ".join(absent), "actions", absent)
+    if slots and (undeclared := _undeclared_slots(parts)):
+        file.extend(", ".join(undeclared), "slots", undeclared)
     edit = file.edit
     return edit if edit.before else edit._replace(after=dump_yaml({"version": "3.1"}) + edit.after)
 
 
+def _undeclared_slots(domain_files: dict[Path, dict[str, Any]]) -> dict[str, Any]:
+    declared: set[str] = set()
+    for path, part in domain_files.items():
+        if not isinstance(slots := part.get("slots", {}), dict):
+            raise AttuneError(f"{path}: `slots` should be `name: settings` lines.")
+        declared.update(slots)
+    return {name: slot for name, slot in SLOTS.items() if name not in declared}
+
+
 def _action_import(project: Path) -> Edit:
-    # As in Python, a package wins over a module of the same name.
-    single = (project / "actions.py").exists() and not (project / "actions/__init__.py").exists()
-    sources = [project / "actions.py"] if single else project.glob("actions/**/*.py")
-    name = "actions.py" if single else "actions/attune.py"
+    sources = action_sources(project)
+    name = "actions.py" if project / "actions.py" in sources else "actions/attune.py"
     imports = re.compile(r"^\s*(import|from) (rasa_attune\.actions|\.acknowledge)\b", re.MULTILINE)
     present = any(imports.search(_text(source)) for source in sources)
+    if not present:
+        fit.require_free_action_names(project)
     return _appended(project, name, "" if present else REGISTER_ACTIONS, "Attune's actions")
 
 

@@ -21,13 +21,23 @@ def with_items(text: str, key: str, items: Sequence[Any]) -> str:
     if found is None or not isinstance(node := found[1], SequenceNode):
         return with_value(text, key, list(items))
     if node.flow_style:
-        at = _end(node.value[-1]) if node.value else node.start_mark.index + 1
-        return text[:at] + ", " * bool(node.value) + json.dumps(items)[1:-1] + text[at:]
+        return _in_brackets(text, node, items)
     # An anchor, if there is one, comes before the first dash.
     margin = re.compile(r"^( *)-", re.MULTILINE).search(text, _line_start(text, node))
     assert margin
     at = _line_end(text, _end(node))
     return text[:at] + indent(dump_yaml(list(items)), margin[1]) + text[at:]
+
+
+def with_entries(text: str, key: str, entries: dict[str, Any]) -> str:
+    """The text with `entries` at the end of the top-level mapping `key`."""
+    found = _find(text, key)
+    if found is None or not isinstance(node := found[1], MappingNode):
+        return with_value(text, key, entries)
+    if node.flow_style:
+        return _in_brackets(text, node, entries)
+    at, margin = _line_end(text, _end(node)), " " * node.value[0][0].start_mark.column
+    return text[:at] + indent(dump_yaml(entries), margin) + text[at:]
 
 
 def with_value(text: str, key: str, value: Any) -> str:
@@ -50,6 +60,11 @@ def wrapped(text: str, key: str, value: dict[str, Any], inner_key: str) -> str:
     return f"{text[:start]}:\n{block}{text[end:]}"
 
 
+def _in_brackets(text: str, node: CollectionNode, added: Any) -> str:
+    at = _last_end(node) if node.value else node.start_mark.index + 1
+    return text[:at] + ", " * bool(node.value) + json.dumps(added)[1:-1] + text[at:]
+
+
 def _find(text: str, key: str) -> tuple[Node, Node] | None:
     root = YAML(typ="safe", pure=True).compose(text)
     pairs = root.value if isinstance(root, MappingNode) else []
@@ -60,6 +75,10 @@ def _end(node: Node) -> int:
     """Where its last value ends. A block's own end lies past the comments that follow it."""
     if not isinstance(node, CollectionNode) or node.flow_style:
         return node.end_mark.index
+    return _last_end(node)
+
+
+def _last_end(node: CollectionNode) -> int:
     last = node.value[-1]
     if isinstance(last, tuple):
         key, value = last
