@@ -3,3 +3,5 @@ action_endpoint:
 
 tracker_store:
   type: rasa_attune.components.CareTrackerStore
+  # No rule or action here looks further back, so a long chat can stay quick.
+  max_turns: 20

@@ -15,6 +15,7 @@ from rasa_attune.escalation.decision import decide
 from rasa_attune.respond.events import lines_from_events
 from rasa_attune.respond.tact import should_acknowledge
 
+from .slots import check_use
 from .tracker import ACKNOWLEDGE, ESCALATE, CareTracker
 
 
@@ -32,6 +33,7 @@ class CarePolicy(Policy):
     def train(
         self, training_trackers: list[TrackerWithCachedStates], domain: Domain, **kwargs: Any
     ) -> Resource:
+        check_use(training_trackers, domain)
         return self._resource
 
     def predict_action_probabilities(

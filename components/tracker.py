@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import time
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,7 +25,10 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa_attune.escalation.cards import MASK, mask_cards
 from rasa_attune.escalation.decision import BOT_ANSWERS, Decision, Heard, review
 from rasa_attune.escalation.turns import Exchange, Outset, Reply
+from rasa_attune.project.slots import SLOTS
 from rasa_attune.settings import Settings
+
+from .slots import slot_events
 
 ACKNOWLEDGE, ESCALATE = "action_acknowledge", "action_escalate"
 _LISTEN = constants.ACTION_LISTEN_NAME
@@ -37,6 +42,8 @@ class CareTracker(DialogueStateTracker):
     is how a customer is told things with no action server, and how an acknowledgement waits for
     an answer to go with.
     """
+
+    events: deque[Event]
 
     def __init__(
         self,
@@ -55,11 +62,13 @@ class CareTracker(DialogueStateTracker):
         self.actions_answer = actions_answer
         self.opening = list(self._state_as_events()) if history else []
         self.fresh: list[Event] = []
+        self._earlier_ids = {e.message_id for e in history if isinstance(e, UserUttered)} - {None}
         self.message: UserUttered | None = None
         self.heard: Heard | None = None
         self.decision: Decision | None = None
         self._just_ran: ActionExecuted | None = None
         self._held: list[Event] = []
+        self._slot_events: list[Event] = []
         self._relayed: list[int] = []
         self._resumed = self._fell_back = self._asked_for_person = self._action_lost = False
 
@@ -70,7 +79,7 @@ class CareTracker(DialogueStateTracker):
             if self.message is None:
                 if self.outset and not self.outset.admits(event.message_id):
                     self.outset = None
-                self._return_to_form()
+                self._make_way_for(event)
                 self.message = event
         super().update(event, domain)
         self.fresh.append(event)
@@ -104,11 +113,11 @@ class CareTracker(DialogueStateTracker):
         # A customer can send any metadata, but not a message without an id.
         if message and message.message_id is None and message.metadata.get(constants.IS_EXTERNAL):
             message = None
-        slots = {
-            name: value
-            for name, value in self.current_slot_values().items()
-            if value is not None and name != constants.SESSION_START_METADATA_SLOT
-        }
+        # No policy ran, as when `rasa interactive` logs a message or sends it again, corrected.
+        if self.decision is None:
+            self._drop_slot_events()
+            if message and message.message_id in self._earlier_ids:
+                message = None
         tracker = {
             "opening": [event.as_dict() for event in self.opening],
             "events": [event.as_dict() for event in self.fresh],
@@ -121,11 +130,24 @@ class CareTracker(DialogueStateTracker):
             self.decision,
             self._replies(),
             self._relayed,
-            slots,
+            self._own_slots(),
             self.active_loop_name if self.active_loop_name in self.domain.form_names else None,
             self._resumed,
             tracker if stored_here else None,
         )
+
+    def _own_slots(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in self.current_slot_values().items()
+            if value is not None and name not in (constants.SESSION_START_METADATA_SLOT, *SLOTS)
+        }
+
+    def _drop_slot_events(self) -> None:
+        """Exported in a story, they would tie it to the mood in which it was typed."""
+        if ours := set(map(id, self._slot_events)):
+            self.fresh = [event for event in self.fresh if id(event) not in ours]
+            self.events = deque(event for event in self.events if id(event) not in ours)
 
     def _edited(self, action: ActionExecuted, events: list[Event]) -> list[Event]:
         name, decision = action.action_name, self.decision
@@ -141,8 +163,10 @@ class CareTracker(DialogueStateTracker):
             # A copy, because the caller overwrites that list.
             self._held = list(events)
             return [ActionReverted()]
+        # The two-stage fallback also runs to put back a message that the customer has clarified.
+        fallback = name in _FALLBACKS and not any(isinstance(e, UserUttered) for e in events)
         # RulePolicy is less than sure only when it predicts its fallback.
-        if name in _FALLBACKS or (action.policy == "RulePolicy" and action.confidence != 1):
+        if fallback or (action.policy == "RulePolicy" and action.confidence != 1):
             self._fell_back, self._held = True, []
         if name == ESCALATE and decision.bot_answers:
             self._asked_for_person, self._held = True, []
@@ -161,7 +185,10 @@ class CareTracker(DialogueStateTracker):
         replies = self._replies()
         if decision.bot_answers:
             answer = [(r.text, r.extras) for r in replies if not r.acknowledgement]
-            digest = hashlib.blake2s(json.dumps(answer).encode(), digest_size=8).hexdigest()
+            # "Added." for three different dishes is progress, and no repetition.
+            entities = self.message.entities if self.message and not self.active_loop_name else []
+            outcome = [answer, self._own_slots(), [entity.get("value") for entity in entities]]
+            digest = hashlib.blake2s(json.dumps(outcome).encode(), digest_size=8).hexdigest()
             unclear = decision.turn.unclear or self._fell_back
             turn = decision.turn._replace(answer=digest if answer else None, unclear=unclear)
             self.decision = decision = review(
@@ -184,6 +211,16 @@ class CareTracker(DialogueStateTracker):
             for event in self.fresh
             if isinstance(event, BotUttered) and "relayed" not in event.metadata
         ]
+
+    def _make_way_for(self, message: UserUttered) -> None:
+        count = len(self.fresh)
+        self._return_to_form()
+        self._slot_events = slot_events(self, message)
+        for event in self._slot_events:
+            self.update(event)
+        if len(self.fresh) > count:
+            # Rasa's SQL store orders events by time.
+            message.timestamp = time.time()
 
     def _return_to_form(self) -> None:
         """After a hand-back, restore a form that an expired session lost, or drop a solved one."""

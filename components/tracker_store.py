@@ -10,7 +10,7 @@ from rasa.core import tracker_store as rasa_stores
 from rasa.core.brokers.broker import EventBroker
 from rasa.core.tracker_store import TrackerStore
 from rasa.shared.core.domain import Domain
-from rasa.shared.core.events import Event, SessionStarted, UserUttered, deserialise_events
+from rasa.shared.core.events import Event, UserUttered, deserialise_events
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.exceptions import InvalidConfigException
 from rasa.utils.endpoints import EndpointConfig
@@ -23,6 +23,7 @@ from rasa_attune.settings import load_settings
 
 from .action_server import ActionServer
 from .errors import as_rasa_error
+from .history import last_session, look_at_session
 from .tracker import CareTracker, mask_message
 
 logger = logging.getLogger(__name__)
@@ -31,8 +32,8 @@ logger = logging.getLogger(__name__)
 class CareTrackerStore(TrackerStore):
     """Keeps trackers in Attune's database, or in the bot's own `store` if it names one.
 
-    From its own database it replays the last `max_turns` turns on top of the slots and form that
-    the earlier ones left, because each of Rasa's steps costs time for every event.
+    With `max_turns` it replays only that many of a session's turns, on top of the slots and form
+    that the earlier ones left, because each of Rasa's steps costs time for every event.
     """
 
     def __init__(
@@ -41,7 +42,7 @@ class CareTrackerStore(TrackerStore):
         event_broker: EventBroker | None = None,
         host: str | None = None,
         store: dict[str, Any] | None = None,
-        max_turns: int = 20,
+        max_turns: int | None = None,
         **unknown: Any,
     ) -> None:
         if host or unknown:
@@ -49,7 +50,7 @@ class CareTrackerStore(TrackerStore):
                 f"CareTrackerStore has no setting `{next(iter(unknown), 'url')}`. In "
                 "endpoints.yml, put the settings of your own tracker store under `store:`."
             )
-        if not isinstance(max_turns, int) or max_turns < 1:
+        if max_turns is not None and (not isinstance(max_turns, int) or max_turns < 1):
             raise InvalidConfigException("CareTrackerStore's `max_turns` must be 1 or more.")
         super().__init__(domain, event_broker)
         with as_rasa_error():
@@ -111,8 +112,8 @@ class CareTrackerStore(TrackerStore):
         actions_answer = asyncio.create_task(self._actions.answers())
         outset: turns.Outset | None
         try:
-            count = None if whole else self._max_turns
-            outset = await self.database.read(turns.look, sender_id, count)
+            look, count = (turns.look, None) if whole else (look_at_session, self._max_turns)
+            outset = await self.database.read(look, sender_id, count)
             history = await self._history(sender_id, outset, whole)
         # Rasa would answer as if the conversation were new, even over an agent.
         except Exception as error:
@@ -128,9 +129,7 @@ class CareTrackerStore(TrackerStore):
             return list(found.events) if (found := await load(sender_id)) else []
         events = [event for turn in outset.tracker for event in turn.events]
         if events and not whole:
-            events = outset.tracker[0].opening + events
-            starts = [i for i, e in enumerate(events) if e["event"] == SessionStarted.type_name]
-            events = events[max(starts, default=0) :]
+            events = last_session(outset.tracker[0].opening + events)
         return deserialise_events(events)
 
     async def _replace(self, tracker: DialogueStateTracker) -> None:

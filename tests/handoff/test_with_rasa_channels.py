@@ -1,5 +1,6 @@
 """The handoff on Rasa's own channels: REST, callback and socket.io."""
 
+import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,6 +14,7 @@ from handoff.script import (
     escalated,
 )
 
+from rasa_attune.escalation.turns import chats_to_serve
 from stack import attune, eventually
 
 
@@ -78,6 +80,16 @@ def test_a_rest_customer_who_fetches_while_writing_gets_each_message_once(server
             turn = pool.submit(servers.rest, sender, "hello")
             got += fetch(servers, sender) + turn.result()
     assert got == ["0", "1", "2"]
+
+
+def test_a_message_for_an_unknown_channel_is_not_called_delivered(servers, sender, sam):
+    turn = {"sender": sender, "message": INSULT, "input_channel": "pager"}
+    servers.rasa.post("/webhooks/rest/webhook", json=turn)
+    sam.do(sam.claim(sender), "messages", {"text": "one"})
+    eventually(lambda: sender not in asyncio.run(servers.store.read(chats_to_serve)))
+    assert sam.read(sender)["messages"][-1]["delivery"] == "pending"
+    assert servers.rest(sender, "hello")[-1] == "one"
+    assert deliveries(sam, sender) == ["delivered"]
 
 
 def deliveries(sam, sender):
