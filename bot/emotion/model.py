@@ -68,7 +68,7 @@ class EmotionModel:
             graph = OnnxGraph(serving_folder(model))
             windows = Windows(graph.tokenizer, spec.window_tokens, each_end)
             pupil = quick_reader(model)
-            quick = pupil and cls.load(pupil, device, each_end=each_end)
+            quick = cls.load(pupil, device, each_end=each_end) if pupil else None
             return cls(spec, windows, graph, "onnx-int8", quick)
 
         from .network import for_inference, load_network
