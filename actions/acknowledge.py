@@ -26,5 +26,7 @@ class ActionAcknowledge(Action):
     ) -> list[dict[str, Any]]:
         said = await self._responder.acknowledge(lines_from_events(tracker.events))
         if said.text:
-            dispatcher.utter_message(text=said.text, acknowledgement=said.source)
+            dispatcher.utter_message(
+                text=said.text, acknowledgement=said.source, fallback=said.fallback
+            )
         return []

@@ -25,7 +25,9 @@ PREFIX = "ATTUNE_"
 class Settings(Section, frozen=True):
     state_dir: str = ".attune"
     database_url: str | None = None
+    redis_url: str | None = None
     secret: str | None = None
+    # Several replicas are separated by commas.
     rasa_url: str = "http://127.0.0.1:5005"
     escalation: EscalationSettings = msgspec.field(default_factory=EscalationSettings)
     responder: ResponderSettings = msgspec.field(default_factory=ResponderSettings)
@@ -44,8 +46,12 @@ class Settings(Section, frozen=True):
         return folder
 
     @property
+    def sqlite_file(self) -> Path:
+        return self.state / "attune.db"
+
+    @property
     def database(self) -> str:
-        return self.database_url or f"sqlite:///{self.state / 'attune.db'}"
+        return self.database_url or f"sqlite:///{self.sqlite_file}"
 
     def key(self, purpose: str) -> str:
         """A secret for one purpose, the same in every process of this installation."""

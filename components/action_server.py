@@ -20,6 +20,7 @@ class ActionServer:
         self._probe: asyncio.Task[bool] | None = None
         self._deadline = 0.0
         self._answered = True
+        self._session: aiohttp.ClientSession | None = None
 
     async def answers(self) -> bool:
         """Turns share the probe in flight, so only the first waits on a hung server."""
@@ -32,7 +33,8 @@ class ActionServer:
         if endpoint is None:
             return False
         if self._probe is None or self._probe.done():
-            self._probe = asyncio.create_task(_ask(urljoin(endpoint.url, "health")))
+            self._session = self._session or aiohttp.ClientSession(timeout=_GIVE_UP)
+            self._probe = asyncio.create_task(_ask(self._session, urljoin(endpoint.url, "health")))
             self._deadline = time.monotonic() + _PATIENCE_SECONDS
         probe = self._probe
         await asyncio.wait([probe], timeout=max(0, self._deadline - time.monotonic()))
@@ -42,11 +44,19 @@ class ActionServer:
         self._answered = answered
         return answered
 
+    async def close(self) -> None:
+        if self._session:
+            await self._session.close()
 
-async def _ask(url: str) -> bool:
+
+async def _ask(session: aiohttp.ClientSession, url: str, again: bool = True) -> bool:
     """A refusal shows life too: the probe has neither the endpoint's token nor its CA file."""
     try:
-        async with aiohttp.request("GET", url, timeout=_GIVE_UP, allow_redirects=False) as response:
+        async with session.get(url, allow_redirects=False) as response:
+            await response.read()
             return response.status < 500
+    # The server closed a kept connection just as it was reused. A dead one refuses the next.
+    except aiohttp.ServerDisconnectedError:
+        return again and await _ask(session, url, again=False)
     except (aiohttp.ClientError, asyncio.TimeoutError) as error:
         return isinstance(error, aiohttp.ClientSSLError)

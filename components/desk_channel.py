@@ -11,6 +11,7 @@ from rasa.core.agent import Agent
 from rasa.core.channels.callback import CallbackInput
 from rasa.core.channels.channel import CollectingOutputChannel, InputChannel, UserMessage
 from rasa.core.channels.socketio import SocketIOInput
+from rasa.core.lock_store import InMemoryLockStore
 from sanic import Blueprint, Sanic, response
 from sanic.request import Request
 from sanic.response import HTTPResponse
@@ -19,13 +20,17 @@ from rasa_attune.desk.rasa_link import KEY_PURPOSE
 from rasa_attune.errors import AttuneError
 from rasa_attune.escalation import transcript, turns
 from rasa_attune.escalation.schema import messages
-from rasa_attune.escalation.store import Record, Store, Transaction
+from rasa_attune.escalation.store import DATABASE_FAULTS, Record, Store, Transaction
 
 from .tracker_store import CareTrackerStore
 
 logger = logging.getLogger(__name__)
 
 _PUSH_SECONDS = 10
+
+
+class _DatabaseDown(Exception):
+    """A turn failed through no fault of its message, which stays for the desk's next call."""
 
 
 class DeskChannel(InputChannel):
@@ -52,11 +57,7 @@ class DeskChannel(InputChannel):
         async def serve(request: Request) -> HTTPResponse:
             # Sanic cancels a handler whose caller has gone, and half a turn must not be lost.
             return await _answer(
-                request,
-                True,
-                lambda care: asyncio.shield(
-                    self._serve(request.app, care.database, request.json["chat_id"])
-                ),
+                request, True, lambda care: asyncio.shield(self._serve(request, care))
             )
 
         @routes.post("/forget")
@@ -74,10 +75,16 @@ class DeskChannel(InputChannel):
                 request, False, lambda care: _fetch(agent, care.database, sender, number)
             )
 
+        @routes.listener("after_server_stop")
+        async def close(app: Sanic, _: Any) -> None:
+            if care := _care(app.ctx.agent):
+                await care.close()
+
         return routes
 
-    async def _serve(self, app: Sanic, store: Store, chat_id: str) -> None:
-        agent, tried = app.ctx.agent, None
+    async def _serve(self, request: Request, care: CareTrackerStore) -> None:
+        app, chat_id = request.app, request.json["chat_id"]
+        agent, store, tried, faults = app.ctx.agent, care.database, None, care.faults
         # Rasa's lock is polled, so callers in this process queue on a quicker one first.
         async with self._serving.setdefault(chat_id, asyncio.Lock()):
             while True:
@@ -90,22 +97,32 @@ class DeskChannel(InputChannel):
                     elif message.seq != tried:
                         tried = message.seq
                         await _run_turn(agent, store, message)
+                    elif care.faults != faults:
+                        raise _DatabaseDown
                     else:
                         # The turn failed. Read the message without running any action, so that
                         # it can still escalate, and then stop it from blocking the chat.
                         await store.write(turns.stop_answering, message)
                         await _run_turn(agent, store, message)
+                        if care.faults != faults:
+                            raise _DatabaseDown
                         await store.write(turns.give_up, message)
+
+
+def _care(agent: Agent) -> CareTrackerStore | None:
+    # Rasa wraps the configured store in a FailSafeTrackerStore.
+    store = agent.tracker_store._tracker_store
+    return store if isinstance(store, CareTrackerStore) else None
 
 
 async def _answer(
     request: Request, needs_key: bool, work: Callable[[CareTrackerStore], Awaitable[Any]]
 ) -> HTTPResponse:
     agent = request.app.ctx.agent
-    # Rasa wraps the configured store in a FailSafeTrackerStore.
-    care = agent.tracker_store._tracker_store
-    if not isinstance(care, CareTrackerStore):
+    if (care := _care(agent)) is None:
         return response.json({"detail": "endpoints.yml does not name CareTrackerStore."}, 503)
+    if care.database.redis and type(agent.lock_store) is InMemoryLockStore:
+        return response.json({"detail": "With redis_url, endpoints.yml needs CareLockStore."}, 503)
     given = request.headers.get("Authorization", "").encode(errors="replace")
     expected = f"Bearer {care.database.settings.key(KEY_PURPOSE)}".encode()
     if needs_key and not hmac.compare_digest(given, expected):
@@ -116,6 +133,8 @@ async def _answer(
         return response.json(await work(care) or {})
     except AttuneError as error:
         return response.json({"detail": str(error)}, 409)
+    except (_DatabaseDown, *DATABASE_FAULTS):
+        return response.json({"detail": "Rasa cannot reach the database."}, 503)
 
 
 async def _nothing(care: CareTrackerStore) -> None:

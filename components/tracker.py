@@ -61,6 +61,7 @@ class CareTracker(DialogueStateTracker):
         self.domain, self.settings, self.outset = domain, settings, outset
         self.actions_answer = actions_answer
         self.opening = list(self._state_as_events()) if history else []
+        self.loaded_at = 0.0
         self.fresh: list[Event] = []
         self._earlier_ids = {e.message_id for e in history if isinstance(e, UserUttered)} - {None}
         self.message: UserUttered | None = None

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -14,19 +16,25 @@ from rasa.shared.core.events import Event, UserUttered, deserialise_events
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.exceptions import InvalidConfigException
 from rasa.utils.endpoints import EndpointConfig
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_fixed
 
 from rasa_attune.escalation import turns
 from rasa_attune.escalation.errors import Conflict
 from rasa_attune.escalation.schema import tracker_turns
-from rasa_attune.escalation.store import Store, Transaction
+from rasa_attune.escalation.store import DATABASE_FAULTS, Store, Transaction
+from rasa_attune.escalation.transcript import DESK
 from rasa_attune.settings import load_settings
 
 from .action_server import ActionServer
 from .errors import as_rasa_error
 from .history import last_session, look_at_session
+from .stages import Stages
 from .tracker import CareTracker, mask_message
 
 logger = logging.getLogger(__name__)
+
+# Long enough for a database to restart.
+_SAVE_PATIENCE_SECONDS = 10
 
 
 class CareTrackerStore(TrackerStore):
@@ -65,6 +73,9 @@ class CareTrackerStore(TrackerStore):
         ):
             raise InvalidConfigException(f"Cannot load the tracker store {store['type']}.")
         self._actions = ActionServer()
+        self._stages = Stages(self.database)
+        # Rasa hides a store's errors, so a caller tells by this that a turn met one.
+        self.faults = 0
 
     async def retrieve(self, sender_id: str) -> CareTracker:
         return await self._retrieve(sender_id, whole=False)
@@ -77,13 +88,21 @@ class CareTrackerStore(TrackerStore):
             return await self._replace(tracker)
         if tracker.outset is None or not tracker.fresh:
             return None
+        started = time.time()
         exchange = tracker.exchange(stored_here=self._own is None)
-        if await self.database.write(turns.record, exchange, is_new=tracker.outset.chat is None):
+        if exchange.channel == DESK and tracker.actions_answer:
+            exchange = await self._never_silent(exchange)
+        if await self._record(exchange, is_new=tracker.outset.chat is None):
             if self._own:
                 await self._own.save(tracker)
             if self.event_broker:
                 await self._stream_new_events(self.event_broker, tracker.fresh, tracker.sender_id)
+            self._stages.saved(tracker, started)
         return None
+
+    async def close(self) -> None:
+        await self._actions.close()
+        await asyncio.to_thread(self.database.save_meter)
 
     async def keys(self) -> Iterable[str]:
         if self._own:
@@ -107,8 +126,31 @@ class CareTrackerStore(TrackerStore):
             name = type(own).__name__ if own else "a tracker store that is no longer configured"
             raise Conflict(f"Attune cannot delete from {name}. Give it `async delete(sender_id)`.")
 
+    async def _never_silent(self, exchange: turns.Exchange) -> turns.Exchange:
+        """An action server that dies during a turn leaves no trace in its events."""
+        unanswered = exchange.decision and exchange.decision.bot_answers and not exchange.replies
+        if unanswered and not await self._actions.answers():
+            sorry = turns.Reply("system", self.database.settings.escalation.notices.failed)
+            return replace(exchange, replies=[sorry])
+        return exchange
+
+    @retry(
+        retry=retry_if_exception_type(DATABASE_FAULTS),
+        stop=stop_after_delay(_SAVE_PATIENCE_SECONDS),
+        wait=wait_fixed(0.25),
+        reraise=True,
+    )
+    async def _record(self, exchange: turns.Exchange, is_new: bool) -> bool:
+        """Worth waiting for: the actions have run, and a customer may have been told of a case."""
+        try:
+            return await self.database.write(turns.record, exchange, is_new)
+        except DATABASE_FAULTS:
+            self.faults += 1
+            raise
+
     async def _retrieve(self, sender_id: str, whole: bool) -> CareTracker:
         """Never None, for which Rasa would make a tracker that knows nothing of the handoff."""
+        started = time.time()
         actions_answer = asyncio.create_task(self._actions.answers())
         outset: turns.Outset | None
         try:
@@ -118,9 +160,14 @@ class CareTrackerStore(TrackerStore):
         # Rasa would answer as if the conversation were new, even over an agent.
         except Exception as error:
             logger.error("Cannot load a conversation: %s", type(error).__name__)
+            self.faults += isinstance(error, DATABASE_FAULTS)
             outset, history = None, []
         settings = self.database.settings
-        return CareTracker(sender_id, history, self.domain, settings, outset, await actions_answer)
+        tracker = CareTracker(
+            sender_id, history, self.domain, settings, outset, await actions_answer
+        )
+        self._stages.loaded(tracker, started)
+        return tracker
 
     async def _history(self, sender_id: str, outset: turns.Outset, whole: bool) -> list[Event]:
         if self._own:

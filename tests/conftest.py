@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from engines import PostgreSQL, Redis
 from stack import Stack
 
 os.environ["RASA_TELEMETRY_ENABLED"] = "false"
@@ -23,6 +24,18 @@ STACK_SETTINGS = {
 def stack(tmp_path_factory):
     with Stack(tmp_path_factory.mktemp("state"), environment=STACK_SETTINGS) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with PostgreSQL() as server:
+        yield server
+
+
+@pytest.fixture
+def redis():
+    with Redis() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..errors import AttuneError
-from . import classify, doctor, erase, evaluate, explain, init, reply, train, up, user
+from . import backup, classify, doctor, erase, evaluate, explain, init, reply, train, up, user
 
 app = typer.Typer(
     help="Emotion-aware customer care for Rasa.",
@@ -24,6 +24,8 @@ app.command()(evaluate.evaluate)
 app.command()(explain.explain)
 app.add_typer(user.app, name="user")
 app.command()(erase.erase)
+app.command()(backup.backup)
+app.command()(backup.restore)
 app.command()(doctor.doctor)
 
 

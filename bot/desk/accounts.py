@@ -106,7 +106,8 @@ def set_password(
 def password_matches(store: Store, name: str, password: str, address: str) -> bool:
     """Check a password, within the limits on failed tries for the name and for the address."""
     limit = store.settings.desk.sign_ins_per_minute
-    subjects = {f"name:{name}": limit, f"from:{address}": limit * _NAMES_FOR_AN_ADDRESS}
+    # The address first, so that one which is over its limit uses up no name's.
+    subjects = {f"from:{address}": limit * _NAMES_FOR_AN_ADDRESS, f"name:{name}": limit}
     # Counted before the slow check, so that tries sent all at once do not slip under the limit.
     with store.writing() as tx:
         for subject, allowance in subjects.items():

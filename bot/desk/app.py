@@ -1,10 +1,14 @@
 """The desk's web application: `uvicorn --factory rasa_attune.desk.app:create_app`."""
 
 import logging
+import signal
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
+from types import FrameType
 
-import sqlalchemy as sa
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse
@@ -12,15 +16,21 @@ from fastapi.staticfiles import StaticFiles
 
 from ..errors import AttuneError
 from ..escalation import errors
-from ..escalation.schema import chats
-from ..escalation.store import Store, Transaction
+from ..escalation.store import DATABASE_FAULTS, Store
 from ..settings import load_settings
-from . import routes_cases, routes_conversations, routes_customer, routes_session, routes_supervisor
+from . import (
+    routes_cases,
+    routes_conversations,
+    routes_customer,
+    routes_health,
+    routes_session,
+    routes_supervisor,
+)
 from .guard import Guard
 from .limits import WINDOW_SECONDS
 from .rasa_link import RasaFault
 from .service import Desk
-from .web import Json, TheDesk
+from .web import Json
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +47,6 @@ _STATUSES = {
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": str(WINDOW_SECONDS)}}
 
 pages = APIRouter(include_in_schema=False)
-health = APIRouter(tags=["health"])
 
 
 def create_app(store: Store | None = None) -> FastAPI:
@@ -45,7 +54,7 @@ def create_app(store: Store | None = None) -> FastAPI:
     app = FastAPI(
         title="Attune desk",
         version=version("rasa-attune"),
-        lifespan=lambda _: desk.running(),
+        lifespan=lambda _: _lifespan(desk),
         # FastAPI's own viewers load their scripts from a CDN.
         docs_url=None,
         redoc_url=None,
@@ -54,16 +63,36 @@ def create_app(store: Store | None = None) -> FastAPI:
     app.add_middleware(Guard, settings=desk.settings.desk)
     app.exception_handler(AttuneError)(_refused)
     app.exception_handler(RequestValidationError)(_malformed)
-    for fault in (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError):
+    for fault in DATABASE_FAULTS:
         app.exception_handler(fault)(_database_down)
     areas = (routes_customer, routes_session, routes_cases, routes_conversations, routes_supervisor)
     for area in areas:
         app.include_router(area.router)
     app.include_router(pages)
-    app.include_router(health)
+    app.include_router(routes_health.router)
     # An editable install links each file.
     app.mount("/static", StaticFiles(directory=STATIC, follow_symlink=True))
     return app
+
+
+@asynccontextmanager
+async def _lifespan(desk: Desk) -> AsyncIterator[None]:
+    # Uvicorn waits for every request before it says that it is stopping, long polls included.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        if threading.current_thread() is threading.main_thread():
+            _also_on(number, desk.watcher.close)
+    async with desk.running():
+        yield
+
+
+def _also_on(number: int, action: Callable[[], None]) -> None:
+    if callable(handler := signal.getsignal(number)):
+
+        def both(number: int, frame: FrameType | None) -> None:
+            action()
+            handler(number, frame)
+
+        signal.signal(number, both)
 
 
 @pages.get("/")
@@ -79,20 +108,6 @@ async def console_page() -> FileResponse:
 @pages.get("/widget.js")
 async def widget() -> FileResponse:
     return FileResponse(STATIC / "widget.js")
-
-
-@health.get("/livez")
-async def live() -> Json:
-    """The desk's process is answering."""
-    return Json({"status": "ok"})
-
-
-@health.get("/healthz")
-async def ready(desk: TheDesk) -> Json:
-    """A turn can be served: the database answers, and so does Rasa, with a model."""
-    await desk.store.read(Transaction.one, sa.select(chats.c.id).limit(1))
-    await desk.rasa.check()
-    return Json({"status": "ok"})
 
 
 async def _refused(_: Request, error: AttuneError) -> Json:

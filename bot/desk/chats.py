@@ -73,6 +73,7 @@ def explain_delay(tx: Transaction, chat_id: str, seq: int) -> None:
     if unanswered and not transcript.by_id(tx, chat_id, "system", notice):
         text = tx.settings.escalation.notices.delayed
         transcript.append(tx, chat, "system", text, notice, reply_to=seq)
+        tx.meter.count("fallbacks", "delayed")
 
 
 def view(tx: Transaction, chat_id: str, token: str, after: int) -> tuple[dict[str, Any], Record]:

@@ -1,4 +1,4 @@
-"""Limits on how often something may be tried, shared by every desk process."""
+"""Limits on how often something may be tried, counted in Redis or else in the database."""
 
 import hashlib
 
@@ -19,6 +19,21 @@ def digest(secret: str) -> str:
 def spend(tx: Transaction, subject: str, limit: int, what: str) -> None:
     """Count one try against the subject's allowance for this minute."""
     subject = digest(subject)
+    if tx.redis and (used := tx.redis.count(subject, 1, WINDOW_SECONDS)) is not None:
+        allowed = used <= limit
+    else:
+        allowed = _spend_in_database(tx, subject, limit)
+    if not allowed:
+        raise TooFast(f"Too many {what}. Wait a minute.")
+
+
+def refund(tx: Transaction, subject: str) -> None:
+    if not tx.redis or tx.redis.count(digest(subject), -1, WINDOW_SECONDS) is None:
+        counted = attempts.update().where(attempts.c.subject == digest(subject))
+        tx.run(counted.values(used=attempts.c.used - 1))
+
+
+def _spend_in_database(tx: Transaction, subject: str, limit: int) -> bool:
     tx.add_if_new(attempts, subject=subject, since=tx.now, used=0)
     fresh = attempts.c.since <= tx.now - WINDOW_SECONDS
     counted = attempts.update().where(
@@ -28,13 +43,7 @@ def spend(tx: Transaction, subject: str, limit: int, what: str) -> None:
         since=sa.case((fresh, tx.now), else_=attempts.c.since),
         used=sa.case((fresh, 1), else_=attempts.c.used + 1),
     )
-    if not tx.run(counted).rowcount:
-        raise TooFast(f"Too many {what}. Wait a minute.")
-
-
-def refund(tx: Transaction, subject: str) -> None:
-    counted = attempts.update().where(attempts.c.subject == digest(subject))
-    tx.run(counted.values(used=attempts.c.used - 1))
+    return bool(tx.run(counted).rowcount)
 
 
 def forget_old(tx: Transaction) -> None:

@@ -52,11 +52,12 @@ async def send_message(
     chat_id: str, body: CustomerMessage, token: ChatToken, desk: TheDesk
 ) -> Json:
     """Gives the replies of this turn. Repeating an `id` changes nothing."""
-    store = desk.store
+    store, started = desk.store, time.monotonic()
     seq, awaits = await store.write(chats.accept, chat_id, token, body.id, body.text, body.payload)
     if awaits and not await desk.serve(chat_id):
         await store.write(chats.explain_delay, chat_id, seq)
     replies = await store.read(transcript.replies, chat_id, seq)
+    store.meter.observe("stage_seconds", "whole", time.monotonic() - started)
     return Json({"messages": [transcript.public(reply) for reply in replies]})
 
 
@@ -78,7 +79,7 @@ async def read_messages(
             await desk.store.write(transcript.mark_delivery, chat_id, seen, transcript.DELIVERED)
             continue
         left = deadline - time.monotonic()
-        if view["version"] != version or left <= 0:
+        if view["version"] != version or left <= 0 or desk.watcher.closed:
             return Json(view)
         # A place in the queue moves, and typing lapses, with no change to this chat.
         moving = view["position"] or view["typing"]

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from ..escalation import roster
 from ..escalation.errors import Forbidden, NotSignedIn
 from ..escalation.schema import canned
+from ..escalation.store import EVERYTHING
 from . import accounts, live, views
 from .service import Desk
 from .web import COOKIE, Address, Json, Staff, TheDesk, Wait, csrf_token
@@ -89,9 +90,9 @@ async def wait_for_change(me: Staff, desk: TheDesk, version: str = "", wait: Wai
     if version and wait:
         # This poll is also the heartbeat.
         longest = desk.settings.escalation.agent_timeout_seconds / 3
-        await desk.watcher.wait(live.EVERYTHING, version, min(wait, longest))
-    current = await desk.store.read(live.revisions, [live.EVERYTHING])
-    return Json({"version": current[live.EVERYTHING]})
+        await desk.watcher.wait(EVERYTHING, version, min(wait, longest))
+    current = await desk.store.read(live.revisions, [EVERYTHING])
+    return Json({"version": current[EVERYTHING]})
 
 
 @router.get("/staff")

@@ -11,7 +11,8 @@ import sqlalchemy as sa
 
 from ..errors import AttuneError
 from ..escalation import outbox, turns, upkeep
-from ..escalation.store import Store
+from ..escalation.meter import SAVE_SECONDS
+from ..escalation.store import DATABASE_FAULTS, Store
 from ..respond.drafts import Drafter
 from . import accounts, erasure, limits
 from .explanations import Explainer
@@ -21,6 +22,7 @@ from .rasa_link import RasaFault, RasaLink
 logger = logging.getLogger(__name__)
 
 _CATCH_UP_AT_ONCE = 8
+_GRACE_SECONDS = 2
 
 
 class Desk:
@@ -51,6 +53,9 @@ class Desk:
         async with httpx.AsyncClient() as webhook:
             chores = [
                 _every(0.1, self.watcher.tick),
+                _every(1, self.watcher.listen),
+                _every(1, self.rasa.revive),
+                _every(SAVE_SECONDS, lambda: asyncio.to_thread(self.store.save_meter)),
                 _every(0.5, self._catch_up),
                 _every(1, lambda: asyncio.to_thread(self.keep_queue)),
                 _every(1, lambda: outbox.deliver(self.store, webhook)),
@@ -64,10 +69,12 @@ class Desk:
                     task.cancel()
                 await asyncio.gather(*tasks, *self._catching_up, return_exceptions=True)
                 await self.rasa.aclose()
+                await asyncio.to_thread(self.store.save_meter)
 
     async def _catch_up(self) -> None:
         """Serve chats that no request is serving: after a fault, or with a message to push."""
-        idle = [id for id in await self.store.read(turns.chats_to_serve) if id not in self._serving]
+        waiting = await self.store.read(turns.chats_to_serve, _GRACE_SECONDS)
+        idle = [id for id in waiting if id not in self._serving]
         for chat_id in idle[: _CATCH_UP_AT_ONCE - len(self._catching_up)]:
             task = asyncio.create_task(self.serve(chat_id))
             self._catching_up.add(task)
@@ -100,8 +107,7 @@ async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
         # A chore outlives any fault, and reports a lasting one once.
         except Exception as error:
             if not failing:
-                logger.error(
-                    "Upkeep failed: %s", error, exc_info=not isinstance(error, AttuneError)
-                )
+                expected = isinstance(error, (AttuneError, *DATABASE_FAULTS))
+                logger.error("Upkeep failed: %s", error, exc_info=not expected)
             failing = True
         await asyncio.sleep(seconds)

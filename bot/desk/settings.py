@@ -14,6 +14,7 @@ class DeskSettings(Section, frozen=True):
     greeting: str = "Hello! I'm a bot. Ask me a question, or ask for a person at any time."
     embed_origins: tuple[Origin, ...] = ("*",)
     customer_secret: Annotated[str, msgspec.Meta(min_length=32)] | None = None
+    metrics_token: Annotated[str, msgspec.Meta(min_length=16)] | None = None
     turn_seconds: Seconds = 20
 
     max_message_characters: Annotated[int, msgspec.Meta(ge=1, le=100_000)] = 4000

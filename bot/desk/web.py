@@ -69,10 +69,17 @@ ChatToken = Annotated[str, Depends(_chat_token)]
 Staff = Annotated[Record, Depends(_staff)]
 
 
-async def _supervisor(me: Staff) -> Record:
+def _supervisor(me: Staff) -> Record:
     if me.role != SUPERVISOR:
         raise Forbidden("Only a supervisor may do this.")
     return me
 
 
 Supervisor = Annotated[Record, Depends(_supervisor)]
+
+
+def may_scrape(request: Request, desk: TheDesk, bearer: _Bearer) -> None:
+    """Prometheus has a token that opens nothing else. A supervisor may look too."""
+    token = desk.settings.desk.metrics_token
+    if not (token and bearer and hmac.compare_digest(bearer.credentials.encode(), token.encode())):
+        _supervisor(_staff(request, desk, bearer))

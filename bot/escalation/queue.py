@@ -94,6 +94,7 @@ def open_for(
     )
     escalation = get(tx, id)
     transcript.touch(tx, chat, rating_wanted=False)
+    tx.meter.count("escalations", reasons[0])
     outbox.announce(tx, "opened", chat, escalation)
     return escalation
 

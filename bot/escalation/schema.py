@@ -201,6 +201,17 @@ canned = sa.Table(
     _required("text", Text),
 )
 
+# Running totals for the metrics. They name no chat.
+counters = sa.Table(
+    "counters",
+    metadata,
+    sa.Column("name", Text, primary_key=True),
+    sa.Column("label", Text, primary_key=True),
+    # For a histogram, a bucket's upper bound or "sum".
+    sa.Column("part", Text, primary_key=True),
+    _required("value", sa.Float(53)),
+)
+
 
 def _partial_index(name: str, where: Any, *columns: sa.Column, unique: bool = False) -> None:
     sa.Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)

@@ -18,21 +18,32 @@ from sqlalchemy.pool import QueuePool
 
 from ..errors import AttuneError
 from ..settings import Settings
+from .meter import Meter
+from .redis_link import RedisLink
+from .schema import counters
 
 P = ParamSpec("P")
 T = TypeVar("T")
 Record = SimpleNamespace
 
+# The topic that changes with any chat or staff action. No chat has this id.
+EVERYTHING = ""
+# Outages, which pass. Any other error would come again with the same data.
+DATABASE_FAULTS = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError)
 _MIGRATION_LOCK = 0x617474756E65
 
 
 class Transaction:
     """One transaction, with the settings and the time that hold throughout it."""
 
-    def __init__(self, connection: Connection, settings: Settings, now: float) -> None:
+    def __init__(self, connection: Connection, store: "Store") -> None:
         self.connection = connection
-        self.settings = settings
-        self.now = now
+        self.settings = store.settings
+        self.redis = store.redis
+        self.now = store.clock()
+        # Both are passed on only if it commits.
+        self.changed: set[str] = set()
+        self.meter = Meter()
 
     def run(self, statement: Any, **values: Any) -> Any:
         return self.connection.execute(statement, values)
@@ -56,8 +67,11 @@ class Transaction:
         return self.run(table.insert(), **values).inserted_primary_key[0]
 
     def add_if_new(self, table: sa.Table, **values: Any) -> bool:
-        dialect = sqlite if self.connection.dialect.name == "sqlite" else postgresql
-        return bool(self.run(dialect.insert(table).on_conflict_do_nothing(), **values).rowcount)
+        return bool(self.run(self.upsert(table).on_conflict_do_nothing(), **values).rowcount)
+
+    def upsert(self, table: sa.Table) -> Any:
+        """An insert that can be told what to do on a conflict."""
+        return (sqlite if self.connection.dialect.name == "sqlite" else postgresql).insert(table)
 
     def change(self, table: sa.Table, record: Record, **values: Any) -> None:
         """Update a row, and the record that was read from it."""
@@ -76,22 +90,30 @@ class Store:
     def __init__(self, settings: Settings, clock: Callable[[], float] = time.time) -> None:
         self.settings = settings
         self.clock = clock
+        self.meter = Meter()
+        self.redis = RedisLink(settings.redis_url) if settings.redis_url else None
         try:
             self.engine = _engine(settings.database)
             self._migrate()
-        except (sa.exc.SQLAlchemyError, ImportError) as error:
+        except ImportError:
+            raise AttuneError("PostgreSQL needs the extra rasa-attune[server].") from None
+        except (sa.exc.SQLAlchemyError, ValueError) as error:
             cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
             raise AttuneError(f"Cannot open the database: {cause}. Check database_url.") from None
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
-        with self._transaction("BEGIN") as tx:
+        """It sees one snapshot throughout."""
+        with self._transaction("BEGIN", "REPEATABLE READ") as tx:
             yield tx
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
-        with self._transaction("BEGIN IMMEDIATE") as tx:
+        with self._transaction("BEGIN IMMEDIATE", "READ COMMITTED") as tx:
             yield tx
+        self.meter.merge(tx.meter.drain())
+        if self.redis and tx.changed:
+            self.redis.announce(tx.changed)
 
     async def read(
         self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
@@ -103,6 +125,23 @@ class Store:
         self, work: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         return await asyncio.to_thread(_within, self.writing, work, args, kwargs)
+
+    def save_meter(self) -> None:
+        """Add what this process has counted to the totals that all processes share."""
+        if not (counts := self.meter.drain()):
+            return
+        try:
+            with self.writing() as tx:
+                insert = tx.upsert(counters)
+                added = insert.on_conflict_do_update(
+                    index_elements=list(counters.primary_key),
+                    set_={"value": counters.c.value + insert.excluded.value},
+                )
+                # In one order, so that two processes cannot deadlock.
+                rows = [{**key._asdict(), "value": counts[key]} for key in sorted(counts)]
+                tx.connection.execute(added, rows)
+        except sa.exc.SQLAlchemyError:
+            self.meter.merge(counts)
 
     def scrub(self) -> None:
         """Empty SQLite's write-ahead log, which still holds the text of deleted rows."""
@@ -116,11 +155,14 @@ class Store:
                 )
 
     @contextmanager
-    def _transaction(self, sqlite_begin: str) -> Iterator[Transaction]:
+    def _transaction(self, sqlite_begin: str, postgresql_isolation: str) -> Iterator[Transaction]:
         with self.engine.begin() as connection:
             if self.engine.name == "sqlite":
                 connection.exec_driver_sql(sqlite_begin)
-            yield Transaction(connection, self.settings, self.clock())
+            else:
+                # The driver sends this with the first statement.
+                connection.connection.dbapi_connection.isolation_level = postgresql_isolation
+            yield Transaction(connection, self)
 
     def _migrate(self) -> None:
         # Alembic narrates its own import and every start, in Rasa's console too.
@@ -160,10 +202,11 @@ def _engine(url: str) -> Engine:
         # Errors get logged, and parameters hold what customers wrote.
         "hide_parameters": True,
     }
-    if url.startswith("postgresql"):
-        return sa.create_engine(
-            url, pool_pre_ping=True, connect_args={"connect_timeout": 5}, **options
-        )
+    if url.startswith("postgres"):
+        # A server that vanishes without closing its connections is given up after 15 seconds.
+        patience = {"connect_timeout": 5, "keepalives_idle": 5, "tcp_user_timeout": 15_000}
+        address = sa.engine.make_url(url).set(drivername="postgresql+psycopg2")
+        return sa.create_engine(address, pool_pre_ping=True, connect_args=patience, **options)
     if not url.startswith("sqlite:///"):
         raise AttuneError("database_url must start with postgresql:// or sqlite:///.")
     # With no isolation level the driver leaves BEGIN to us.

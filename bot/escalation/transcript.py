@@ -45,6 +45,7 @@ def get(tx: Transaction, chat_id: str, lock: bool = False) -> Record:
 def touch(tx: Transaction, chat: Record, **values: Any) -> None:
     """Change a locked chat, and wake whoever is watching it."""
     tx.change(chats, chat, revision=chat.revision + 1, changed_at=tx.now, **values)
+    tx.changed.add(chat.id)
 
 
 def masked(tx: Transaction, text: str) -> str:

@@ -107,6 +107,7 @@ def record(tx: Transaction, exchange: Exchange, is_new: bool) -> bool:
     if heard:
         changes["turns"] = chat.turns + 1
         changes["emotion"] = heard.reading["emotion"] if heard.reading else chat.emotion
+        _count(tx, exchange, heard)
     # A message that was meant for an agent who has since left does not count against the bot.
     if heard and decision and (escalation or decision.bot_answers or decision.opens):
         trail = [*queue.trail(tx, chat), decision.turn][-rules.TRAIL_TURNS :]
@@ -133,8 +134,11 @@ def replace_tracker(tx: Transaction, chat_id: str, events: list[dict[str, Any]] 
         tx.add(tracker_turns, chat_id=chat_id, opening=[], events=events)
 
 
-def chats_to_serve(tx: Transaction) -> list[str]:
-    return tx.column(sa.select(messages.c.chat_id).where(messages.c.todo.is_not(None)).distinct())
+def chats_to_serve(tx: Transaction, grace_seconds: float = 0) -> list[str]:
+    """Longest wait first. A message within its grace is left to the desk that accepted it."""
+    due = sa.or_(messages.c.todo == transcript.PUSH, messages.c.at <= tx.now - grace_seconds)
+    waiting = sa.select(messages.c.chat_id).where(messages.c.todo.is_not(None), due)
+    return tx.column(waiting.group_by(messages.c.chat_id).order_by(sa.func.min(messages.c.at)))
 
 
 def stop_answering(tx: Transaction, message: Record) -> None:
@@ -156,6 +160,7 @@ def give_up(tx: Transaction, message: Record) -> None:
         and queue.state(tx, chat, queue.current(tx, chat.id)) in BOT_ANSWERS
     ):
         transcript.append(tx, chat, "system", notices.failed, reply_to=message.seq)
+        tx.meter.count("fallbacks", "failed")
 
 
 def fetchable(tx: Transaction, chat_id: str, after: int | None) -> list[Record]:
@@ -198,6 +203,21 @@ def _record_heard(
         return None
     tx.change(messages, stored, todo=None, **findings)
     return stored.seq
+
+
+def _count(tx: Transaction, exchange: Exchange, heard: Heard) -> None:
+    tx.meter.count("turns")
+    if heard.reading:
+        tx.meter.count("emotions", heard.reading["emotion"])
+        for score in ("confidence", "upset", "aggression"):
+            tx.meter.observe("reading_scores", score, heard.reading[score])
+    if exchange.decision and exchange.decision.turn.unclear:
+        tx.meter.count("fallbacks", "unclear")
+    for reply in exchange.replies:
+        if reply.acknowledgement:
+            tx.meter.count("acknowledgements", reply.acknowledgement)
+        if reply.text == tx.settings.escalation.notices.failed:
+            tx.meter.count("fallbacks", "failed")
 
 
 def _context(exchange: Exchange, chat: Record) -> dict[str, Any]:

@@ -146,7 +146,7 @@ class _Launcher:
         actions = ["rasa_sdk", "--actions", "actions", "--port", actions_port]
         desk = ["uvicorn", "--factory", "rasa_attune.desk.app:create_app", "--host", HOST]
         desk += ["--port", str(self._port), "--no-access-log", "--ws", "none"]
-        desk += ["--timeout-graceful-shutdown", "2"]
+        desk += ["--timeout-graceful-shutdown", "6"]
         services = [
             self._service("The action server", "actions", actions, f"{actions_url}/health", 8),
             self._service("Rasa", "rasa", rasa, rasa_url, 60),

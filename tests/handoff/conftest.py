@@ -1,14 +1,17 @@
-import os
 import uuid
+from importlib.util import find_spec
 
 import pytest
-import sqlalchemy as sa
 from argon2 import PasswordHasher, profiles
 from handoff.office import Office
 from handoff.people import Customer, Staff
 from handoff.servers import Receiver, Servers
 
 from rasa_attune.desk import accounts
+
+# The desk also runs where Rasa cannot be installed.
+if not find_spec("rasa"):
+    collect_ignore_glob = ["test_with_rasa*.py", "test_*_store.py"]
 
 
 @pytest.fixture(autouse=True, scope="package")
@@ -18,17 +21,16 @@ def quick_password_hashes():
         yield
 
 
-@pytest.fixture
-def open_office(tmp_path_factory):
-    """Opens an empty desk on SQLite, or on TEST_POSTGRESQL_URL, whose tables it drops."""
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+def open_office(request, tmp_path_factory):
+    """Opens an empty desk, on each kind of database."""
+    server = request.getfixturevalue("postgresql") if request.param == "postgresql" else None
     opened = []
 
     def open_one(**settings):
         for earlier in opened:
             earlier.store.engine.dispose()
-        if url := os.environ.get("TEST_POSTGRESQL_URL"):
-            with sa.create_engine(url, future=True, poolclass=sa.pool.NullPool).begin() as database:
-                database.exec_driver_sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        url = server and server.new_database()
         opened[:] = [Office(tmp_path_factory.mktemp("office"), url, **settings)]
         return opened[0]
 

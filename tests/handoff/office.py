@@ -35,6 +35,12 @@ class ScriptedRasa:
         if not self.up:
             raise RasaFault("Rasa is not answering.")
 
+    async def faults(self):
+        return [None if self.up else "Rasa is not answering."]
+
+    async def revive(self):
+        pass
+
     async def serve(self, chat_id):
         await self.check()
         while message := await self.store.read(transcript.next_to_do, chat_id):

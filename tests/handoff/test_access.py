@@ -16,7 +16,7 @@ CHAT, CASE = "/api/chats/{chat_id}", "/api/escalations/{id}"
 CONVERSATION = "/api/conversations/{chat_id}"
 ROUTES = {
     "anyone": """
-        GET /livez  GET /healthz  GET /api/site  POST /api/chats  POST /api/session""",
+        GET /livez  GET /readyz  GET /healthz  GET /api/site  POST /api/chats  POST /api/session""",
     "customer": f"""
         GET {CHAT}/messages  POST {CHAT}/messages  POST {CHAT}/typing  POST {CHAT}/contact
         POST {CHAT}/rating  POST {CHAT}/close""",
@@ -30,7 +30,7 @@ ROUTES = {
         PUT {CONVERSATION}/messages/{{seq}}/correction  DELETE /api/session""",
     "supervisor": f"""
         GET /api/conversations  POST {CONVERSATION}/takeover  GET /api/stats  GET /api/log
-        GET /api/exports/log.csv  GET /api/exports/escalations.csv
+        GET /api/exports/log.csv  GET /api/exports/escalations.csv  GET /metrics
         GET /api/exports/corrections.jsonl  POST /api/staff  PATCH /api/staff/{{name}}
         POST /api/staff/{{name}}/password  DELETE /api/staff/{{name}}  POST /api/canned
         DELETE /api/canned/{{id}}  DELETE {CONVERSATION}  DELETE /api/customers/{{customer_id}}""",

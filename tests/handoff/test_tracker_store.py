@@ -81,8 +81,12 @@ def test_an_event_broker_gets_each_event_once_with_cards_masked(tmp_path):
     assert [e["text"] for e in events if e["event"] == "user"] == ["••••••••••••1111", "b"]
 
 
-@pytest.mark.parametrize("own", [{"type": "sql"}, {"type": None}], ids=["sql", "in memory"])
-def test_a_bots_own_store_keeps_the_tracker_and_can_be_cleared(own):
+@pytest.mark.parametrize("kind", ["sql", None, pytest.param("redis", marks=pytest.mark.slow)])
+def test_a_bots_own_store_keeps_the_tracker_and_can_be_cleared(kind, request):
+    own = {"type": kind}
+    if kind == "redis":
+        own |= {"url": "127.0.0.1", "port": request.getfixturevalue("redis").port}
+
     async def check():
         store = CareTrackerStore(DOMAIN, store=own)
         await talk(store, "a", "4111111111111111")
