@@ -48,9 +48,9 @@ def goemotions(corpora: Path, split: str) -> list[Example]:
     return examples
 
 
-def goemotions_texts(corpora: Path) -> list[str]:
-    """The training comments, whatever their labels."""
-    lines = (corpora / "open/goemotions/train.tsv").read_text(encoding="utf-8").splitlines()
+def goemotions_texts(corpora: Path, split: str) -> list[str]:
+    """The comments, whatever their labels."""
+    lines = (corpora / f"open/goemotions/{split}.tsv").read_text(encoding="utf-8").splitlines()
     return [line.split("\t")[0] for line in lines]
 
 

@@ -38,7 +38,7 @@ def lessons(corpora: Path, taught: Dataset) -> list[str]:
     banking = public.banking77(corpora, "train")
     texts = [e.text for e in taught.training] + banking
     texts += [row.text for row in read_rows(ROOT / "data/corpus/acknowledgements.jsonl")]
-    texts += rng.sample(public.goemotions_texts(corpora), REDDIT_ROWS)
+    texts += rng.sample(public.goemotions_texts(corpora, "train"), REDDIT_ROWS)
     texts += rng.sample(public.davidson(corpora), OFFENSIVE_ROWS)
     # Every eighth bank question is development data.
     held = test_texts(corpora) | set(map(normalise, banking[1::8]))

@@ -110,6 +110,9 @@ def test_cuda_is_chosen_and_agrees_with_the_cpu(exact_model, texts):
     model = EmotionModel.load()
     assert model.backend == "torch-cuda"
     assert agreement(model, exact_model, texts) >= 0.98
+    # Alone, each replays a recorded graph, which the next of its length reuses.
+    for text, batched in zip(texts[:200], model.predict(texts[:200]), strict=True):
+        assert model.predict([text])[0]["scores"] == pytest.approx(batched["scores"], abs=0.02)
 
 
 def test_low_confidence_escalates_only_a_customer_who_may_be_upset(emotion_model):

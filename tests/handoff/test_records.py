@@ -139,7 +139,9 @@ def test_corrections_export_without_personal_data(open_office, tmp_path, monkeyp
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("open_office", ["sqlite"], indirect=True)
 def test_rasa_train_learns_from_exported_corrections(office, tmp_path, monkeypatch, emotion_model):
+    pytest.importorskip("rasa")
     from rasa.core.agent import Agent
     from rasa.model_training import train_nlu
 

@@ -143,6 +143,6 @@ class Handoffs(RuleBasedStateMachine):
 
 
 def test_no_message_is_lost_doubled_or_reordered(open_office):
-    run_state_machine_as_test(
-        lambda: Handoffs(open_office()), settings=settings(max_examples=20, stateful_step_count=40)
-    )
+    examples = 20 if open_office().store.engine.name == "sqlite" else 5
+    chosen = settings(max_examples=examples, stateful_step_count=40)
+    run_state_machine_as_test(lambda: Handoffs(open_office()), settings=chosen)

@@ -1,0 +1,1 @@
+"""Time through each interface, beside the alternatives."""
