@@ -14,9 +14,14 @@ class ActionAcknowledge(Action):
     def __init__(self) -> None:
         """The server makes this before it listens, so no customer waits for a model to load."""
         try:
-            self._responder = configured_responder()
+            configured_responder()
         except AttuneError as error:
             raise SystemExit(f"attune: {error}") from None
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        """A current server pickles its actions for workers. Each loads its own model instead."""
+        configured_responder.cache_clear()
+        return type(self), ()
 
     def name(self) -> str:
         return "action_acknowledge"
@@ -24,7 +29,7 @@ class ActionAcknowledge(Action):
     async def run(
         self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any
     ) -> list[dict[str, Any]]:
-        said = await self._responder.acknowledge(lines_from_events(tracker.events))
+        said = await configured_responder().acknowledge(lines_from_events(tracker.events))
         if said.text:
             dispatcher.utter_message(
                 text=said.text, acknowledgement=said.source, fallback=said.fallback

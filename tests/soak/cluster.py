@@ -1,8 +1,10 @@
 """Two replicas of each of the reference assistant's processes, on one PostgreSQL and Redis."""
 
 import os
+import signal
 import subprocess
 import sys
+from contextlib import suppress
 
 import psutil
 
@@ -64,7 +66,8 @@ class Cluster:
         for name in names:
             # A current action server has worker processes.
             process = self.processes.pop(name)
-            os.killpg(process.pid, 9)
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
             process.wait()
 
     def stop(self, name):
