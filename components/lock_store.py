@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
 from rasa.core.lock import TicketLock
 from rasa.core.lock_store import InMemoryLockStore
+from redis.exceptions import LockError
 
 from rasa_attune.escalation.redis_link import RedisLink
 from rasa_attune.settings import load_settings
@@ -49,7 +50,7 @@ async def _lease(redis: RedisLink | None, name: str) -> AsyncIterator[None]:
         yield
     finally:
         renewing.cancel()
-        with redis.tolerating_faults():
+        with redis.tolerating_faults(), suppress(LockError):
             await lease.release()
 
 
@@ -64,7 +65,8 @@ async def _acquire(redis: RedisLink, name: str) -> Any:
 
 
 async def _renew(redis: RedisLink, lease: Any) -> None:
-    with redis.tolerating_faults():
+    # A lease that has lapsed, or was just released, says nothing against Redis.
+    with redis.tolerating_faults(), suppress(LockError):
         while True:
             await asyncio.sleep(_LEASE_SECONDS / 3)
             await lease.reacquire()

@@ -13,6 +13,8 @@ from .generator import Candidate, Limits
 _BEAMS_FOR_A_SENTENCE = 4
 # A beam is dropped when a finished text is this many times as likely.
 _HOPELESS = 4
+# One that is this unlikely beside the best is not even started.
+_NEGLIGIBLE = 0.01
 _SENTENCE_ENDS = frozenset(".!?\n")
 
 Cache = list[np.ndarray]
@@ -52,7 +54,7 @@ class Decoder:
         beams: list[list[int]] = [[]]
         finished: list[tuple[float, list[int]]] = []
         while True:
-            best = np.argpartition(chances, -width, axis=None)[-width:]
+            best = _largest(chances.ravel(), width)
             live = []
             for row, token in zip(*np.unravel_index(best, chances.shape), strict=True):
                 chance, tokens = float(chances[row, token]), [*beams[row], int(token)]
@@ -69,7 +71,7 @@ class Decoder:
             limits.check_time()
             rows, beams, so_far = map(list, zip(*live, strict=True))
             chances, cache = self._run([b[-1:] for b in beams], [layer[rows] for layer in cache])
-            chances = chances * np.array(so_far)[:, None]
+            chances *= np.array(so_far, chances.dtype)[:, None]
 
     def _is_complete(self, tokens: list[int], limits: Limits) -> bool:
         ended = limits.one_sentence and _SENTENCE_ENDS & set(self._tokenizer.decode(tokens[-1:]))
@@ -93,3 +95,9 @@ class Decoder:
         }
         logits, *cache = self._session.run(None, inputs)
         return softmax(logits[:, -1]), cache
+
+
+def _largest(values: np.ndarray, count: int) -> np.ndarray:
+    """The places of the largest. Nearly all are tiny, and ranking them would cost milliseconds."""
+    contenders = np.flatnonzero(values >= values.max() * _NEGLIGIBLE)
+    return contenders[np.argsort(values[contenders])[-count:]]
