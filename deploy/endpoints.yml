@@ -4,6 +4,8 @@ action_endpoint:
 
 tracker_store:
   type: rasa_attune.components.CareTrackerStore
+  # Keeps a long chat quick. Remove it if your policies or actions look further back.
+  max_turns: 20
 
 lock_store:
   type: rasa_attune.components.CareLockStore

@@ -14,6 +14,7 @@ from packaging.requirements import Requirement
 from ..desk.rasa_link import RasaLink
 from ..emotion.model import EmotionModel
 from ..errors import AttuneError
+from ..escalation.redis_link import RedisLink
 from ..escalation.store import Store
 from ..project.fit import language_fault
 from ..project.layout import current_model, is_project, why_no_project
@@ -44,6 +45,8 @@ def examine(state_dir: Path | None, servers: bool) -> Iterator[Finding]:
     yield Finding("Settings", True, "valid")
     yield _finding("Responder", lambda: _responder(settings))
     yield _finding("Database", lambda: f"{Store(settings).engine.name}, with the current schema")
+    if url := settings.redis_url:
+        yield _finding("Redis", lambda: _redis(url))
     if servers:
         yield _finding("Rasa", lambda: asyncio.run(_rasa(settings)))
         yield _finding("Actions", _actions)
@@ -107,12 +110,20 @@ def _responder(settings: Settings) -> str:
     return f"its prompts are valid and the generator is {settings.responder.generator}"
 
 
+def _redis(url: str) -> str:
+    if not RedisLink(url).attempt(lambda client: client.ping()):
+        raise AttuneError("It does not answer. Start it, or check the address in redis_url.")
+    return "it answers"
+
+
 async def _rasa(settings: Settings) -> str:
     link = RasaLink(settings)
     try:
-        await link.check()
+        faults = await link.faults()
     finally:
         await link.aclose()
+    if any(faults):
+        raise AttuneError(" ".join(dict.fromkeys(filter(None, faults))))
     return f"has a model and accepts the desk, at {settings.rasa_url}"
 
 

@@ -233,7 +233,7 @@ def test_a_bad_message_is_refused_with_its_cause(office, body, status, cause):
 
 def test_any_text_is_kept_as_text_less_its_card_numbers(office):
     customer = office.customer()
-    body = r'{"id": "\ud800", "text": "<b>\u0000\ud83d 😀 %s 4111111111111111"}'
+    body = r'{"id": "\u0000", "text": "<b>\u0000\ud83d 😀 %s 4111111111111111"}'
     headers = {"Content-Type": "application/json", **customer.headers}
     office.http.post(f"/api/chats/{customer.id}/messages", content=body, headers=headers)
     assert customer.texts("customer") == ["<b>\ufffd\ufffd 😀 %s ••••••••••••1111"]

@@ -9,6 +9,7 @@ from rasa_attune.desk import live
 from rasa_attune.errors import AttuneError
 from rasa_attune.escalation import transcript
 from rasa_attune.escalation.schema import attempts
+from rasa_attune.launch.checks import examine
 
 pytestmark = pytest.mark.slow
 
@@ -57,6 +58,19 @@ def test_a_page_hears_of_another_desks_change_with_redis_and_without(tmp_path, r
             await heard()
 
     asyncio.run(check())
+
+
+def test_the_doctor_says_when_redis_is_down(tmp_path, redis, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ATTUNE_REDIS_URL", redis.url)
+    monkeypatch.setenv("ATTUNE_RESPONDER__GENERATOR", "none")
+
+    def passed():
+        return next(f.passed for f in examine(None, servers=False) if f.subject == "Redis")
+
+    assert passed()
+    redis.crash()
+    assert not passed()
 
 
 def test_a_wrong_url_is_named_without_its_password(tmp_path):
