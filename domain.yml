@@ -144,6 +144,10 @@ responses:
     - text: "You're welcome."
   utter_affirm:
     - text: "All right. What else can I help you with?"
+  utter_go_on:
+    - text: "All right."
+  utter_greet_again:
+    - text: "Hello."
   utter_deny:
     - text: "All right. If you need something else, tell me in a few words."
   utter_bot_challenge:

@@ -44,6 +44,36 @@ rules:
       - action: order_form
       - active_loop: order_form
 
+  # The usual answers to these two ask a question of their own.
+  - rule: Ask again after affirm
+    condition:
+      - active_loop: order_form
+    steps:
+      - intent: affirm
+      - action: utter_go_on
+      - action: order_form
+      - active_loop: order_form
+
+  - rule: Ask again after greet
+    condition:
+      - active_loop: order_form
+    steps:
+      - intent: greet
+      - action: utter_greet_again
+      - action: order_form
+      - active_loop: order_form
+
+  - rule: Leave the order form on goodbye
+    condition:
+      - active_loop: order_form
+    steps:
+      - intent: goodbye
+      - action: action_deactivate_loop
+      - active_loop: null
+      - slot_was_set:
+          - requested_slot: null
+      - action: utter_goodbye
+
   - rule: Leave the order form on stop
     condition:
       - active_loop: order_form

@@ -77,7 +77,7 @@ stories:
       - user: |
           hello there
         intent: greet
-      - action: utter_greet
+      - action: utter_greet_again
       - action: order_form
       - active_loop: order_form
       - user: |
@@ -106,6 +106,26 @@ stories:
       - action: order_form
       - active_loop: null
       - action: action_track_order
+
+  - story: Agree, then leave, inside the form
+    steps:
+      - user: |
+          can you track my order
+        intent: track_order
+      - action: order_form
+      - active_loop: order_form
+      - user: |
+          ok
+        intent: affirm
+      - action: utter_go_on
+      - action: order_form
+      - active_loop: order_form
+      - user: |
+          bye for now
+        intent: goodbye
+      - action: action_deactivate_loop
+      - active_loop: null
+      - action: utter_goodbye
 
   - story: Give up on the form
     steps:
