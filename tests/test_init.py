@@ -131,6 +131,7 @@ def test_a_split_domain_gets_a_file_and_a_single_actions_module_an_import(projec
         ("domain.yml", b"actions: action_a\n", "`actions` should be a list"),
         ("endpoints.yml", b"{lock_store: {type: redis}}\n", "cannot edit safely"),
         ("credentials.yml", "# caf\xe9\nrest:\n".encode("cp1252"), "is not UTF-8"),
+        ("endpoints.yml", b"action_endpoint:\n  url:\n", "has no `url`"),
         ("config.yml", b"recipe: graph.v1\n", "uses the recipe graph.v1"),
         ("config.yml", b"pipeline: [{name: ours.EmotionClassifier}]\n", "Rename that class"),
         ("actions/own.py", b"def name(self):\n  return 'action_escalate'", "Rename yours"),

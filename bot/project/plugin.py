@@ -119,6 +119,11 @@ def _endpoints(project: Path) -> Edit:
     endpoints = _YamlFile(project, "endpoints.yml")
     if "action_endpoint" not in endpoints.values:
         endpoints.set("an action server", "action_endpoint", _ACTION_SERVER)
+    if not (isinstance(server := endpoints.values["action_endpoint"], dict) and server.get("url")):
+        raise AttuneError(
+            f"{project / 'endpoints.yml'}: `action_endpoint` has no `url`. Give it one, or "
+            "remove it and run `attune init`."
+        )
     if not endpoints.mentions(part := "CareTrackerStore"):
         store = {"type": f"{_COMPONENTS}.{part}"}
         if "tracker_store" in endpoints.values:
