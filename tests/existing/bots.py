@@ -65,8 +65,9 @@ class Bot:
     @classmethod
     def restaurant(cls, folder, cache):
         shutil.copytree(Path(__file__).with_name("restaurant"), folder, ignore=_PYCACHE)
-        (folder / "tests").mkdir()
-        (folder / "checks.yml").rename(folder / "tests/test_stories.yml")
+        # Under their real names, the checkout's own `rasa test` would find these stories.
+        for stories in list(folder.rglob("*.in")):
+            stories.rename(stories.with_suffix(""))
         bot = cls(folder, cache)
         bot.domain = ["--domain", "domain"]
         return bot
