@@ -18,9 +18,7 @@ from rasa_attune import AttuneError, EmotionModel
 from rasa_attune.emotion.bundle import bundle, keep
 from rasa_attune.emotion.examples import Example, read_examples, to_example
 from rasa_attune.emotion.spec import SHIPPED, read_spec
-from rasa_attune.emotion.training.project import ProjectSettings, project_model
-from rasa_attune.hub import folder_stamp
-from rasa_attune.section import checked
+from rasa_attune.emotion.training.project import ProjectSettings, project_model, sources_stamp
 from rasa_attune.settings import load_settings
 from rasa_attune.tables import Row
 
@@ -60,7 +58,7 @@ class EmotionClassifier(GraphComponent):
         with as_rasa_error():
             settings = _settings(config)
             start = read_spec(Path(settings.model or SHIPPED)).version
-            digest = hashlib.sha256(f"{start}{folder_stamp(settings.encoder or '')}".encode())
+            digest = hashlib.sha256(f"{start}{sources_stamp(settings)}".encode())
             for path in settings.files():
                 digest.update(path.read_bytes())
         return digest.hexdigest()
@@ -112,7 +110,7 @@ class EmotionClassifier(GraphComponent):
 
 
 def _settings(config: dict[str, Any]) -> ProjectSettings:
-    return checked(config, ProjectSettings, "config.yml, EmotionClassifier")
+    return ProjectSettings.of(config, "config.yml, EmotionClassifier")
 
 
 def _labelled_in_metadata(training_data: TrainingData) -> Iterator[Example]:

@@ -5,7 +5,21 @@ import sys
 import typer
 
 from ..errors import AttuneError
-from . import backup, classify, doctor, erase, evaluate, explain, init, reply, train, up, user
+from . import (
+    backup,
+    classify,
+    compare,
+    doctor,
+    erase,
+    evaluate,
+    explain,
+    init,
+    reply,
+    train,
+    tune,
+    up,
+    user,
+)
 
 app = typer.Typer(
     help="Emotion-aware customer care for Rasa.",
@@ -21,6 +35,8 @@ app.command()(classify.classify)
 app.command()(reply.reply)
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(compare.compare)
+app.command()(tune.tune)
 app.command()(explain.explain)
 app.add_typer(user.app, name="user")
 app.command()(erase.erase)

@@ -9,7 +9,7 @@ import typer
 from ..emotion.examples import read_examples
 from ..emotion.model import EmotionModel
 from ..errors import AttuneError
-from .options import Column, Format, ModelDir, OutputFormat
+from .options import Column, Format, ModelDir, OutputFormat, with_range
 
 
 def evaluate(
@@ -42,15 +42,14 @@ def evaluate(
 
 
 def _summary(report: dict[str, Any]) -> dict[str, object]:
-    def figure(values: dict[str, float]) -> str:
-        return "{value:.1%} ({low:.1%} to {high:.1%})".format(**values)
-
     lines = {"messages": report["messages"]}
     if emotion := report["emotion"]:
-        lines["emotion accuracy"] = figure(emotion["accuracy"])
-        lines["emotion macro-F1"] = figure(emotion["macro_f1"])
+        lines["emotion accuracy"] = with_range(emotion["accuracy"])
+        lines["emotion macro-F1"] = with_range(emotion["macro_f1"])
         lines["calibration error"] = emotion["calibration_error"]
-    lines |= {f"{name} F1": figure(f["f1"]) for name, f in report["flags"].items() if f["support"]}
+    lines |= {
+        f"{name} F1": with_range(f["f1"]) for name, f in report["flags"].items() if f["support"]
+    }
     lines["escalated"] = f"{report['escalation']['rate']:.1%}"
     lines["bias audit"] = f"{report['bias']['rate']:.1%} of decisions changed"
     return lines

@@ -34,6 +34,10 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text)
 
 
+def with_range(figure: Mapping[str, float]) -> str:
+    return "{value:.1%} ({low:.1%} to {high:.1%})".format(**figure)
+
+
 def write_records(
     records: Iterable[Mapping[str, Any]], output: Format, columns: Sequence[str]
 ) -> None:

@@ -1,63 +1,53 @@
 """attune train"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from ..emotion.examples import read_examples
-from ..emotion.training.settings import TrainingSettings
 from ..hub import require_models
-from ..section import checked
+from .learning import Architecture, Assignments, Labelled, Labels, Upset, settings_from
 from .options import Column
-
-_DEFAULTS = TrainingSettings()
 
 
 def train(
-    files: Annotated[
-        list[Path], typer.Argument(help="Labelled messages: CSV, TSV, JSON Lines or text;label.")
-    ],
+    files: Labelled,
     out: Annotated[Path, typer.Option(help="The folder to write the model to.")],
-    architecture: str = _DEFAULTS.architecture,
+    architecture: Architecture = None,
     encoder: Annotated[
         str | None, typer.Option(help="Start afresh on this BERT-family hub name or folder.")
     ] = None,
-    upset: Annotated[
-        str | None,
-        typer.Option(help="For your own label set: the labels that mean upset, with commas."),
-    ] = None,
-    labels: Annotated[
-        str | None, typer.Option(help="That label set. [default: the labels in the files]")
-    ] = None,
-    epochs: int = _DEFAULTS.epochs,
-    patience: int = _DEFAULTS.patience,
-    batch_size: int = _DEFAULTS.batch_size,
-    learning_rate: float = _DEFAULTS.learning_rate,
-    escalation_budget: float = _DEFAULTS.escalation_budget,
-    seed: int = _DEFAULTS.seed,
+    upset: Upset = None,
+    labels: Labels = None,
+    epochs: int | None = None,
+    patience: int | None = None,
+    batch_size: int | None = None,
+    learning_rate: float | None = None,
+    escalation_budget: float | None = None,
+    seed: int | None = None,
+    assignments: Assignments = None,
     column: Column = None,
 ) -> None:
-    """Fine-tune the classifier on your own labelled messages."""
+    """Train the classifier on your own labelled messages. Defaults follow the architecture."""
     examples = read_examples(files, column)
-    values: dict[str, Any] = {
-        "architecture": architecture,
-        "encoder": encoder,
-        "epochs": epochs,
-        "patience": patience,
-        "batch_size": batch_size,
-        "learning_rate": learning_rate,
-        "escalation_budget": escalation_budget,
-        "seed": seed,
-    }
-    if upset is not None:
-        values["upset"] = [name for name in upset.split(",") if name.strip()]
-        values["labels"] = sorted({label for example in examples for label in example.emotions})
-    if labels is not None:
-        values["labels"] = labels.split(",")
-    settings = checked(values, TrainingSettings, "options")
+    settings = settings_from(
+        examples,
+        assignments,
+        upset,
+        labels,
+        architecture=architecture,
+        encoder=encoder,
+        epochs=epochs,
+        patience=patience,
+        batch_size=batch_size,
+        learning_rate=learning_rate,
+        escalation_budget=escalation_budget,
+        seed=seed,
+    )
     require_models()
-    from ..emotion.training import trainer
+    from ..emotion.training import processes, trainer
 
-    trainer.train(examples, settings, out)
-    print(f"Wrote the model to {out}. Check it with `attune evaluate FILE --model {out}`.")
+    with processes.joined():
+        trainer.train(examples, settings, out)
+        print(f"Wrote the model to {out}. Check it with `attune evaluate FILE --model {out}`.")

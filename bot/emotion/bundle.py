@@ -7,7 +7,15 @@ from tempfile import TemporaryDirectory
 
 from ..hub import built
 from ..onnx_graph import EXPORT_REVISION
-from .spec import ENCODER_DIR, SERVING_DIR, SPEC_FILE, WEIGHTS_FILE, quick_reader, read_spec
+from .spec import (
+    ENCODER_DIR,
+    SERVING_DIR,
+    SPEC_FILE,
+    VOCABULARY_DIR,
+    WEIGHTS_FILE,
+    quick_reader,
+    read_spec,
+)
 
 
 def serving_folder(model: Path) -> Path:
@@ -42,7 +50,8 @@ def bundle(model: Path, target: Path) -> None:
     if pupil := quick_reader(model):
         _copy_for_cpu(pupil, target / pupil.name)
     shutil.copyfile(model / WEIGHTS_FILE, target / WEIGHTS_FILE)
-    shutil.copytree(built(f"encoder-{spec.version}", build_encoder), target / ENCODER_DIR)
+    if spec.encoder:
+        shutil.copytree(built(f"encoder-{spec.version}", build_encoder), target / ENCODER_DIR)
 
 
 def kept(version: str, state: Path) -> Path:
@@ -64,3 +73,5 @@ def keep(model: Path, state: Path) -> None:
 def _copy_for_cpu(model: Path, target: Path) -> None:
     shutil.copytree(serving_folder(model), target / SERVING_DIR)
     shutil.copyfile(model / SPEC_FILE, target / SPEC_FILE)
+    if (model / VOCABULARY_DIR).is_dir():
+        shutil.copytree(model / VOCABULARY_DIR, target / VOCABULARY_DIR)

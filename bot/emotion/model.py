@@ -55,7 +55,7 @@ class EmotionModel:
         model = Path(folder) if folder else SHIPPED
         spec = read_spec(model)
         require_models()
-        from .windows import Windows
+        from .vocabulary import open_windows
 
         if device in ("auto", "cuda"):
             if (gpu := has_gpu()) is False and device == "cuda":
@@ -66,7 +66,7 @@ class EmotionModel:
             from .bundle import serving_folder
 
             graph = OnnxGraph(serving_folder(model))
-            windows = Windows(graph.tokenizer, spec.window_tokens, each_end)
+            windows = open_windows(spec, model, graph.tokenizer, each_end)
             pupil = quick_reader(model)
             quick = cls.load(pupil, device, each_end=each_end) if pupil else None
             return cls(spec, windows, graph, "onnx-int8", quick)
@@ -77,8 +77,8 @@ class EmotionModel:
         network, tokenizer = load_network(spec, model)
         network = for_inference(network)
         if device == "cuda":
-            network.cuda().encoder.half()
-        windows = Windows(tokenizer, spec.window_tokens, each_end)
+            network.to_gpu()
+        windows = open_windows(spec, model, tokenizer, each_end)
         return cls(spec, windows, partial(torch_logits, network), f"torch-{device.split('-')[-1]}")
 
     def predict(self, texts: Iterable[str]) -> list[Reading]:
@@ -104,7 +104,7 @@ class EmotionModel:
         return readings
 
     def _read(self, texts: list[str]) -> Iterator[Reading]:
-        from .scoring import message_logits, probabilities
+        from .scoring import entropy, message_logits, probabilities
 
         for text in texts:
             if not isinstance(text, str):
@@ -114,9 +114,13 @@ class EmotionModel:
         spec = self.spec
         scores, flags = probabilities(message_logits(self._graph, self._windows(texts), spec), spec)
         thresholds = msgspec.structs.asdict(spec.thresholds)
-        for row, row_flags in zip(scores.tolist(), flags.tolist(), strict=True):
+        rows = zip(scores.tolist(), flags.tolist(), entropy(scores).tolist(), strict=True)
+        for row, row_flags, doubt in rows:
             by_label = dict(zip(spec.labels, row, strict=True))
-            yield make_reading(by_label, row_flags, spec.upset, thresholds, spec.version)
+            reading = make_reading(by_label, row_flags, spec.upset, thresholds, spec.version)
+            if spec.entropy:
+                reading["entropy"] = round(doubt, 4)
+            yield reading
 
 
 def has_gpu() -> bool:

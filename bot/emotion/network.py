@@ -1,27 +1,22 @@
-"""Building, saving and loading a torch network: a frozen encoder, its adapter and the heads."""
+"""Building, saving and loading the torch network of any architecture."""
 
 import hashlib
-from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import torch
-from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
 from safetensors import SafetensorError  # type: ignore[attr-defined]
 from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
-from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from ..errors import AttuneError
 from ..hub import fetch
 from .architectures import ARCHITECTURES
-from .spec import ENCODER_DIR, WEIGHTS_FILE, Spec, write_spec
-
-_ADAPTER = "adapter."
+from .spec import ENCODER_DIR, FORMAT, WEIGHTS_FILE, Spec, write_spec
 
 
 def encoder_folder(spec: Spec, model: Path | None = None) -> Path:
@@ -48,68 +43,52 @@ def load_encoder(folder: Path) -> tuple[Any, Any]:
     return encoder, tokenizer
 
 
-def new_network(spec: Spec, encoder_at: Path) -> tuple[Any, Tokenizer]:
-    """An untrained network on the pretrained encoder, and its tokenizer."""
-    if spec.architecture not in ARCHITECTURES:
-        raise AttuneError(
-            f"Unknown architecture {spec.architecture!r}. Choose from: {', '.join(ARCHITECTURES)}."
-        )
-    encoder, tokenizer = load_encoder(encoder_at)
+def load_backbone(folder: Path) -> tuple[Any, Tokenizer]:
+    """The encoder without the pooler that no network uses, and its bare tokenizer."""
+    encoder, tokenizer = load_encoder(folder)
     if isinstance(getattr(encoder, "pooler", None), torch.nn.Module):
         encoder.pooler = None
-    adapter = LoraConfig(r=spec.adapter_rank, lora_alpha=64, target_modules="all-linear")
-    module = import_module(f".architectures.{ARCHITECTURES[spec.architecture]}", __package__)
-    return module.Network(get_peft_model(encoder, adapter), spec), tokenizer.backend_tokenizer
+    return encoder, tokenizer.backend_tokenizer
+
+
+def network_class(architecture: str) -> Any:
+    if architecture not in ARCHITECTURES:
+        raise AttuneError(
+            f"Unknown architecture {architecture!r}. Choose from: {', '.join(ARCHITECTURES)}."
+        )
+    module = ARCHITECTURES[architecture].module
+    return import_module(f".architectures.{module}", __package__).Network
+
+
+def new_network(spec: Spec, encoder_at: Path) -> tuple[Any, Tokenizer]:
+    """An untrained network that adapts the pretrained encoder, and its tokenizer."""
+    return network_class(spec.architecture).on_encoder(spec, encoder_at)
 
 
 def load_network(spec: Spec, model: Path) -> tuple[Any, Tokenizer]:
-    network, tokenizer = new_network(spec, encoder_folder(spec, model))
+    network, tokenizer = network_class(spec.architecture).stored(spec, model)
     path = model / WEIGHTS_FILE
     try:
         weights = load_file(path)
     except (OSError, SafetensorError):
         raise AttuneError(f"{path} is missing or damaged. Train the model again.") from None
-    shapes = {name: value.shape for name, value in trained_weights(network).items()}
+    shapes = {name: value.shape for name, value in network.trained_weights().items()}
     if shapes != {name: value.shape for name, value in weights.items()}:
-        raise AttuneError(f"{path} does not fit the encoder {spec.encoder}. Train the model again.")
-    set_trained_weights(network, weights)
+        base = f"the encoder {spec.encoder}" if spec.encoder else "its vocabulary"
+        raise AttuneError(f"{path} does not fit {base}. Train the model again.")
+    network.set_trained_weights(weights)
     return network, tokenizer
 
 
 def for_inference(network: Any) -> Any:
-    network.encoder = network.encoder.merge_and_unload()
+    network.finish()
     return network.eval().requires_grad_(False)
-
-
-def trained_weights(network: Any) -> dict[str, Tensor]:
-    """A half-precision copy of all that training changes."""
-    adapter = get_peft_model_state_dict(network.encoder, save_embedding_layers=False)
-    weights = {_ADAPTER + name: value for name, value in adapter.items()}
-    weights |= {k: v for k, v in network.state_dict().items() if not k.startswith("encoder.")}
-    return {
-        name: value.detach().to("cpu", torch.float16, copy=True) for name, value in weights.items()
-    }
-
-
-def set_trained_weights(network: Any, weights: dict[str, Tensor]) -> None:
-    adapter = {k.removeprefix(_ADAPTER): v for k, v in weights.items() if k.startswith(_ADAPTER)}
-    set_peft_model_state_dict(network.encoder, adapter)
-    network.load_state_dict(weights, strict=False)
 
 
 def save_network(network: Any, spec: Spec, model: Path) -> None:
     """Write the model, under a version that changes with its weights or its spec."""
-    weights = save(trained_weights(network))
+    weights = save(network.trained_weights())
     version = hashlib.sha256(weights + msgspec.json.encode(spec)).hexdigest()[:12]
     (model / WEIGHTS_FILE).write_bytes(weights)
-    write_spec(msgspec.structs.replace(spec, version=version), model)
-
-
-def padded(windows: Sequence[Sequence[int]], network: Any) -> tuple[Tensor, Tensor]:
-    """Token ids and their mask, on the network's device."""
-    width = max(map(len, windows))
-    pad = network.encoder.config.pad_token_id or 0
-    device = network.emotion.weight.device
-    ids = torch.tensor([[*window, *[pad] * (width - len(window))] for window in windows])
-    mask = torch.arange(width) < torch.tensor([len(window) for window in windows])[:, None]
-    return ids.to(device), mask.long().to(device)
+    network.save_inputs(model)
+    write_spec(msgspec.structs.replace(spec, version=version, format=FORMAT), model)

@@ -22,7 +22,11 @@ FLAGS = ("aggression", "safety", "requested")
 MAY_BE_UPSET = 0.5
 
 
-class Reading(TypedDict):
+class _OfSomeArchitectures(TypedDict, total=False):
+    entropy: float
+
+
+class Reading(_OfSomeArchitectures):
     emotion: str
     confidence: float
     scores: dict[str, float]

@@ -19,6 +19,11 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
     return 0.5 * (1 + np.tanh(logits / 2))
 
 
+def entropy(scores: np.ndarray) -> np.ndarray:
+    """Predictive entropy, scaled from 0 (certain) to 1 (every label alike)."""
+    return (scores * -np.log(scores.clip(1e-12))).sum(axis=-1) / np.log(scores.shape[-1])
+
+
 def message_logits(graph: Graph, messages: Sequence[list[list[int]]], spec: Spec) -> np.ndarray:
     """One row for each message. A flag in any window counts, and upset windows weigh the most."""
     logits = graph([window for windows in messages for window in windows]).astype(np.float64)

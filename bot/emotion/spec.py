@@ -13,12 +13,14 @@ from ..errors import AttuneError
 from ..section import Section, checked
 from .reading import FLAGS, Thresholds
 
-FORMAT = 1
+# Format 2 added `vocabulary/` and the fields from `dropout` to `vector_size`.
+FORMAT = 2
 SHIPPED = Path(__file__).parent / "weights"
 SPEC_FILE = "model.json"
 WEIGHTS_FILE = "weights.safetensors"
 ENCODER_DIR = "encoder"
 SERVING_DIR = "serving"
+VOCABULARY_DIR = "vocabulary"
 
 
 class Calibration(Section, frozen=True):
@@ -31,12 +33,19 @@ class Calibration(Section, frozen=True):
 
 class Spec(Section, frozen=True):
     architecture: str
+    # Empty for an architecture that has none.
     encoder: str
     labels: tuple[str, ...]
     upset: tuple[str, ...]
     adapter_rank: int = 32
     recurrent_size: int = 128
     window_tokens: int = 96
+    dropout: float = 0.2
+    without: tuple[str, ...] = ()
+    entropy: bool = False
+    # Where the static word vectors came from, if it has any.
+    vectors: str = ""
+    vector_size: int = 0
     calibration: Calibration = Calibration()
     thresholds: Thresholds = Thresholds()
     version: str = ""

@@ -6,8 +6,6 @@ from typing import Any
 import numpy as np
 import torch
 
-from .network import padded
-
 _BATCH = 128
 
 
@@ -16,5 +14,5 @@ def torch_logits(network: Any, windows: Sequence[Sequence[int]]) -> np.ndarray:
     """One row of logits for each window, batched by length to keep padding small."""
     order = np.argsort([len(window) for window in windows], kind="stable")
     batches = (order[start : start + _BATCH] for start in range(0, len(order), _BATCH))
-    logits = torch.cat([network(*padded([windows[i] for i in rows], network)) for rows in batches])
+    logits = torch.cat([network(*network.batch([windows[i] for i in rows])) for rows in batches])
     return logits.cpu().numpy()[np.argsort(order)]

@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from emoji import replace_emoji
 from tokenizers import Encoding, Tokenizer
 
 from ..text import well_formed
+
+# For each message, the windows that a network reads.
+Inputs = Callable[[Sequence[str]], list[list[list[Any]]]]
 
 
 def normalise(text: str) -> str:
@@ -40,9 +44,9 @@ class Windows:
         self._tokenizer.encode_special_tokens = True
 
     def __call__(self, texts: Sequence[str]) -> list[list[list[int]]]:
-        encodings = (self._tokenizer.encode(normalise(text)) for text in texts)
-        return [[w.ids for w in self._ends([first, *first.overflowing])] for first in encodings]
+        return [[window.ids for window in self._split(normalise(text))] for text in texts]
 
-    def _ends(self, windows: list[Encoding]) -> list[Encoding]:
-        count = self._each_end
+    def _split(self, normalised: str) -> list[Encoding]:
+        first = self._tokenizer.encode(normalised)
+        windows, count = [first, *first.overflowing], self._each_end
         return windows[:count] + windows[count:][-count:] if count else windows

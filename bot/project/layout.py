@@ -57,7 +57,7 @@ def current_model(project: Path) -> Path | None:
 def _training_inputs(project: Path) -> Iterator[Path]:
     roots = [project / "config.yml", domain(project), project / "data", SHIPPED]
     for component in read_yaml(project / "config.yml").get("pipeline", []):
-        for key in ("data", "model", "encoder"):
+        for key in ("data", "model", "encoder", "vectors", "tagger", "wordnet"):
             named = component.get(key, []) if isinstance(component, dict) else []
             roots += [project / str(n) for n in (named if isinstance(named, list) else [named])]
     for root in roots:

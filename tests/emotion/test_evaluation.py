@@ -49,3 +49,12 @@ def test_the_audit_finds_a_bias_where_there_is_one():
 
     kinds = audit(SimpleNamespace(predict=predict), ["my husband ordered it", "hello"])["kinds"]
     assert (kinds["gender"]["rate"], kinds["names"]["rate"]) == (1, 0)
+
+
+@settings(max_examples=15)
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=1))
+def test_one_against_rest_is_the_mean_accuracy_of_a_question_for_each_label(pairs):
+    truth, predicted = map(np.array, zip(*pairs, strict=True))
+    expected = np.mean([accuracy_score(truth == label, predicted == label) for label in range(3)])
+    found = figures(np.eye(3)[truth], predicted)["one_against_rest"]["value"]
+    assert found == pytest.approx(expected, abs=1e-4)

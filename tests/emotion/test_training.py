@@ -1,5 +1,4 @@
 import json
-import string
 
 import numpy as np
 import pytest
@@ -18,24 +17,9 @@ from rasa_attune.emotion.training.project import ProjectSettings, project_model
 from rasa_attune.emotion.training.settings import TrainingSettings
 from rasa_attune.section import checked
 from stack import attune
+from tiny_models import THINGS
 
 NO_FLAGS = (None, None, None)
-THINGS = ["parcel", "lamp", "desk", "coat", "sofa", "phone", "kettle", "chair", "rug", "mug"]
-
-
-@pytest.fixture(scope="module")
-def tiny_encoder(tmp_path_factory):
-    import torch
-    from transformers import BertConfig, BertModel, BertTokenizer
-
-    folder = tmp_path_factory.mktemp("encoder")
-    torch.manual_seed(0)
-    special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
-    words = [*special, "lovely", "awful", *string.digits, *THINGS]
-    BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 1}
-    BertModel(BertConfig(len(words), num_hidden_layers=2, **sizes)).save_pretrained(folder)
-    return folder
 
 
 def labelled(text, label, place=""):

@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from ..examples import Example
 from ..reading import FLAGS, Reading, triggers
+from ..scoring import entropy
 from ..targets import Targets
 
 Figure = dict[str, float]
@@ -58,18 +60,38 @@ def emotion_figures(
     if not targets.labelled.any():
         return None
     scores = np.array([[reading["scores"][label] for label in labels] for reading in readings])
+    return score_figures(targets, scores, labels)
+
+
+def score_figures(targets: Targets, scores: np.ndarray, labels: Sequence[str]) -> dict[str, Any]:
+    """Of a row of scores for each message."""
     table = _confusion(targets.truth(scores), scores.argmax(axis=1)[targets.labelled], len(labels))
     present = table.sum(axis=1) > 0
     bins = reliability(scores.max(axis=1)[targets.labelled], targets.right(scores))
     gaps = sum(b["count"] * abs(b["confidence"] - b["accuracy"]) for b in bins)
+
+    def accuracy(tables: np.ndarray) -> np.ndarray:
+        return np.trace(tables, axis1=1, axis2=2) / table.sum()
+
     return {
-        "accuracy": with_interval(table, lambda t: np.trace(t, axis1=1, axis2=2) / table.sum()),
+        "accuracy": with_interval(table, accuracy),
+        # The mean accuracy of one yes-or-no question for each label. A mistake spoils only two.
+        "one_against_rest": with_interval(table, lambda t: 1 - 2 * (1 - accuracy(t)) / len(labels)),
         "macro_f1": with_interval(table, lambda t: _by_class(t)["f1"][:, present].mean(axis=1)),
         "calibration_error": round(float(gaps / table.sum()), 4),
+        "finding_mistakes": _finding_mistakes(scores[targets.labelled], targets.right(scores)),
         "classes": {label: _class_figures(table, index) for index, label in enumerate(labels)},
         "confusion": table.tolist(),
         "reliability": bins,
     }
+
+
+def _finding_mistakes(scores: np.ndarray, right: np.ndarray) -> Figure | None:
+    """How well each measure of doubt ranks wrong readings above right ones, as an AUROC."""
+    if right.all() or not right.any():
+        return None
+    doubts = {"confidence": -scores.max(axis=1), "entropy": entropy(scores)}
+    return {name: round(float(roc_auc_score(~right, doubt)), 4) for name, doubt in doubts.items()}
 
 
 def reliability(confidence: np.ndarray, right: np.ndarray) -> list[dict[str, float]]:

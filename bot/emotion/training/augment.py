@@ -2,14 +2,17 @@
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..examples import Example
+from .settings import TrainingSettings
+from .synonyms import Synonyms
 
 _SHARE_TYPOS = 0.12
 _SHARE_UNPUNCTUATED = 0.15
 _SHARE_IN_CONTEXT = 0.1
 _SHARE_INTRODUCED = 0.1
+_SHARE_REWORDED = 0.5
 _SHORT = 160
 # Who is writing must not change a reading. The bias audit uses other names.
 _WRITERS = {
@@ -30,7 +33,27 @@ _INTRODUCTIONS = (
 )
 
 
-def augmented(examples: Sequence[Example], rng: random.Random) -> list[Example]:
+Augmenter = Callable[[Sequence[Example], random.Random], Sequence[Example]]
+
+
+def augmenter(settings: TrainingSettings) -> Augmenter:
+    """What `augment` asks for. It changes only the texts, and keeps their order."""
+    wanted = settings.augment
+    synonyms = Synonyms(settings.wordnet, settings.tagger) if "synonyms" in wanted else None
+
+    def augmented(examples: Sequence[Example], rng: random.Random) -> Sequence[Example]:
+        if synonyms:
+            texts = synonyms.reworded([e.text for e in examples], rng)
+            examples = [
+                e._replace(text=text) if rng.random() < _SHARE_REWORDED else e
+                for e, text in zip(examples, texts, strict=True)
+            ]
+        return _noisy(examples, rng) if "noise" in wanted else examples
+
+    return augmented
+
+
+def _noisy(examples: Sequence[Example], rng: random.Random) -> list[Example]:
     calm = [
         e.text
         for e in examples

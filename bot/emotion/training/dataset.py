@@ -27,6 +27,10 @@ class Dataset(NamedTuple):
     # Sets confidence and thresholds, and so is never trained on.
     calibration: list[Example]
 
+    def without(self, examples: Sequence[Example]) -> "Dataset":
+        gone = {normalise(e.text) for e in examples}
+        return Dataset(*([e for e in part if normalise(e.text) not in gone] for part in self))
+
 
 def assemble(own: Sequence[Example], labels: Sequence[str], seed: int, fresh: bool) -> Dataset:
     """A `fresh` network learns our whole corpus; the shipped one replays enough not to forget."""
@@ -92,6 +96,11 @@ def _restricted(example: Example, labels: Sequence[str]) -> Example:
         return example
     best = example.emotion or ""
     return example._replace(emotions={best: 1.0} if best in labels else {})
+
+
+def hold_out(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
+    """The part of the user's messages that is learnt, and the part that is not, if any."""
+    return _split(examples, random.Random(seed))
 
 
 def _split(examples: Sequence[Example], rng: random.Random) -> tuple[list[Example], list[Example]]:

@@ -11,7 +11,7 @@ from ...errors import AttuneError
 from ...hub import built, folder_stamp
 from ..examples import SUFFIXES, Example
 from ..spec import SHIPPED, read_spec
-from .settings import TrainingSettings
+from .settings import TrainingSettings, vectors_name
 
 DEFAULT_DATA = "data/emotion"
 
@@ -61,12 +61,21 @@ def project_model(examples: Sequence[Example], settings: ProjectSettings) -> Pat
         train(examples, settings, folder)
 
     # Rasa reruns a component after any edit to the NLU data, so the key is what we learn from.
+    return built(f"trained-{fingerprint(examples, settings)}", build)
+
+
+def fingerprint(examples: Sequence[Example], settings: TrainingSettings, *more: object) -> str:
+    """Changes with anything that would change the trained model."""
     content = sorted(repr((e.text, e.emotions, e.flags)) for e in examples)
-    key = [
-        content,
-        settings,
-        folder_stamp(settings.encoder or ""),
-        shipped.version,
-        version("rasa-attune"),
-    ]
-    return built(f"trained-{hashlib.sha256(msgspec.json.encode(key)).hexdigest()[:16]}", build)
+    key = [content, settings, sources_stamp(settings), read_spec(SHIPPED).version, *more]
+    return hashlib.sha256(msgspec.json.encode([key, version("rasa-attune")])).hexdigest()[:16]
+
+
+def sources_stamp(settings: TrainingSettings) -> str:
+    """Changes with the local files that the settings name, and with the default vectors."""
+    vectors = vectors_name(settings.vectors) if settings.has("vectors") else ""
+    names = (settings.encoder, settings.tagger, settings.wordnet, vectors)
+    stamp = "".join(folder_stamp(name or "") for name in names)
+    if (file := Path(vectors).expanduser()).is_file():
+        stamp += f"{file.stat().st_size} {file.stat().st_mtime_ns}"
+    return stamp

@@ -1,7 +1,8 @@
 """The one trainer behind `rasa train`, `attune train` and the shipped weights."""
 
+import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,12 +12,13 @@ from msgspec.structs import replace
 from tokenizers import Tokenizer
 
 from ...errors import AttuneError
+from ..architectures import ARCHITECTURES
 from ..examples import Example
 from ..model import has_gpu
-from ..network import encoder_folder, load_network, new_network, save_network
-from ..spec import SHIPPED, SPEC_FILE, WEIGHTS_FILE, Spec, read_spec
+from ..network import load_network, network_class, save_network
+from ..spec import SHIPPED, SPEC_FILE, VOCABULARY_DIR, Spec, read_spec
 from ..targets import Targets
-from ..windows import Windows
+from . import processes
 from .calibrate import calibrated
 from .dataset import Dataset, assemble
 from .fit import fit, predict_logits
@@ -25,33 +27,69 @@ from .settings import TrainingSettings
 
 def train(examples: Sequence[Example], settings: TrainingSettings, out: Path) -> None:
     """Write a model to `out`. One that is there already stays until the new one is complete."""
-    if out.exists() and not (
-        out.is_dir() and ((out / SPEC_FILE).exists() or not any(out.iterdir()))
-    ):
+    if processes.is_first() and not _may_hold_a_model(out):
         raise AttuneError(f"{out} exists and is not a model. Name a new or empty folder.")
-    shipped = read_spec(SHIPPED)
-    fresh = not settings.starts_from(shipped)
-    dataset = assemble(examples, settings.label_names, settings.seed, fresh)
-    start = f"{settings.encoder}" if fresh else "the shipped weights"
+    dataset = dataset_for(examples, settings)
+    start = "the shipped weights"
+    if _is_fresh(settings):
+        start = f"{settings.encoder or 'scratch'} as {settings.architecture}"
+    shared = f", in {processes.count()} processes" * (processes.count() > 1)
     print(
-        f"Training the emotion model on {len(examples):,} of your messages, from {start}",
+        f"Training the emotion model on {len(examples):,} of your messages, from {start}{shared}",
         file=sys.stderr,
     )
+    train_network(*starting_network(dataset, settings), dataset, settings, out)
+
+
+def dataset_for(examples: Sequence[Example], settings: TrainingSettings) -> Dataset:
+    return assemble(examples, settings.label_names, settings.seed, _is_fresh(settings))
+
+
+def starting_network(dataset: Dataset, settings: TrainingSettings) -> tuple[Any, Tokenizer, Spec]:
+    """The shipped network where the settings allow it, and otherwise an untrained one."""
     torch.manual_seed(settings.seed)
-    if fresh:
-        spec = fresh_spec(settings, settings.encoder or shipped.encoder)
-        network, tokenizer = new_network(spec, encoder_folder(spec))
-    else:
-        network, tokenizer = load_network(shipped, SHIPPED)
-        spec = replace(shipped, labels=settings.label_names, upset=settings.upset_names)
-        _relabel(network, shipped.labels, spec.labels)
-    train_network(network, tokenizer, spec, dataset, settings, out)
+    shipped = read_spec(SHIPPED)
+    if _is_fresh(settings):
+        encoder = (settings.encoder or shipped.encoder) if settings.has("encoder") else ""
+        spec = fresh_spec(settings, encoder)
+        kind = network_class(spec.architecture)
+        network, tokenizer = kind.untrained(spec, dataset.training, settings)
+        return network, tokenizer, network.spec
+    spec = replace(shipped, dropout=settings.dropout)
+    network, tokenizer = load_network(spec, SHIPPED)
+    spec = replace(spec, labels=settings.label_names, upset=settings.upset_names)
+    _relabel(network, shipped.labels, spec.labels)
+    return network, tokenizer, spec
 
 
 def fresh_spec(settings: TrainingSettings, encoder: str) -> Spec:
     folder = Path(encoder).expanduser()
-    encoder = str(folder.resolve()) if folder.is_dir() else encoder
-    return Spec(settings.architecture, encoder, settings.label_names, settings.upset_names)
+    architecture = ARCHITECTURES[settings.architecture]
+    return Spec(
+        settings.architecture,
+        str(folder.resolve()) if encoder and folder.is_dir() else encoder,
+        settings.label_names,
+        settings.upset_names,
+        recurrent_size=settings.recurrent_size,
+        window_tokens=architecture.window_tokens,
+        dropout=settings.dropout,
+        without=settings.without,
+        entropy=architecture.entropy,
+    )
+
+
+def fit_network(
+    network: Any,
+    tokenizer: Tokenizer,
+    spec: Spec,
+    dataset: Dataset,
+    settings: TrainingSettings,
+    checkpoint: Callable[[], None] = lambda: None,
+) -> float:
+    """Fit on the best device, and give the validation score."""
+    network.to("cuda" if has_gpu() else "cpu")
+    inputs = network.inputs(tokenizer)
+    return fit(network, inputs, spec, dataset.training, dataset.validation, settings, checkpoint)
 
 
 def train_network(
@@ -61,33 +99,44 @@ def train_network(
     dataset: Dataset,
     settings: TrainingSettings,
     out: Path,
-) -> None:
-    """Fit, calibrate and save."""
+) -> float:
+    """Fit, calibrate and save, and give the validation score."""
+    with _scratch(out) as scratch:
+        checkpoint = Path(scratch)
+
+        def save(spec: Spec = spec) -> None:
+            if processes.is_first():
+                save_network(network, spec, checkpoint)
+
+        score = fit_network(network, tokenizer, spec, dataset, settings, save)
+        logits = predict_logits(network, network.inputs(tokenizer), spec, dataset.calibration)
+        targets = Targets.of(dataset.calibration, spec.labels)
+        save(calibrated(spec, logits, targets, settings.escalation_budget))
+        if processes.is_first():
+            shutil.rmtree(out / VOCABULARY_DIR, ignore_errors=True)
+            for path in sorted(checkpoint.iterdir(), key=lambda path: path.name == SPEC_FILE):
+                path.replace(out / path.name)
+    return score
+
+
+def _is_fresh(settings: TrainingSettings) -> bool:
+    return not settings.starts_from(read_spec(SHIPPED))
+
+
+def _may_hold_a_model(out: Path) -> bool:
+    if not out.exists():
+        return True
+    return out.is_dir() and ((out / SPEC_FILE).exists() or not any(out.iterdir()))
+
+
+def _scratch(out: Path) -> TemporaryDirectory[str]:
+    if not processes.is_first():
+        return TemporaryDirectory()
     try:
         out.mkdir(parents=True, exist_ok=True)
-        scratch = TemporaryDirectory(dir=out, prefix="checkpoint-")
+        return TemporaryDirectory(dir=out, prefix="checkpoint-")
     except OSError as error:
         raise AttuneError(f"Cannot write to {out}: {error.strerror}.") from None
-    with scratch:
-        checkpoint = Path(scratch.name)
-        windows = Windows(tokenizer, spec.window_tokens)
-        network.to("cuda" if has_gpu() else "cpu")
-        fit(
-            network,
-            windows,
-            spec,
-            dataset.training,
-            dataset.validation,
-            settings,
-            checkpoint=lambda: save_network(network, spec, checkpoint),
-        )
-        logits = predict_logits(network, windows, spec, dataset.calibration)
-        targets = Targets.of(dataset.calibration, spec.labels)
-        save_network(
-            network, calibrated(spec, logits, targets, settings.escalation_budget), checkpoint
-        )
-        for name in (WEIGHTS_FILE, SPEC_FILE):
-            (checkpoint / name).replace(out / name)
 
 
 @torch.no_grad()
