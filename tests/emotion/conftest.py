@@ -79,7 +79,7 @@ def tiny_settings(tiny_encoder, tiny_tagger, tiny_wordnet, tiny_vectors):
             "tagger": str(tiny_tagger),
             "wordnet": str(tiny_wordnet),
             "recurrent_size": 64,
-            "learning_rate": 0.01,
+            "learning_rate": 0.01 if "vectors" in ARCHITECTURES[name].takes else 0.003,
             **{key: value for key, value in own.items() if key in ARCHITECTURES[name].takes},
         }
 

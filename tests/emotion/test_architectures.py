@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tokenizers import Tokenizer
 
 from rasa_attune import AttuneError, EmotionModel
 from rasa_attune.emotion.architectures import ARCHITECTURES
@@ -16,6 +17,7 @@ from rasa_attune.emotion.spec import SHIPPED, Calibration, read_spec
 from rasa_attune.emotion.training.dataset import Dataset
 from rasa_attune.emotion.training.settings import TrainingSettings
 from rasa_attune.emotion.training.trainer import starting_network, train_network
+from rasa_attune.emotion.vocabulary import open_windows
 from tiny_models import MESSAGES
 
 DATASET = Dataset(MESSAGES, MESSAGES[::7], MESSAGES[::7])
@@ -68,10 +70,11 @@ def test_int8_agrees_with_torch_and_padding_changes_nothing(folder, served):
             assert alone["aggression"] == pytest.approx(padded["aggression"], abs=error)
 
 
-def test_a_flag_in_the_last_window_counts(served):
-    numbers = " ".join(f"lovely mug {n}" for n in range(100))
-    calm, rude = served.predict([numbers, f"{numbers} idiot"])
-    assert rude["aggression"] > calm["aggression"]
+def test_a_long_message_is_read_to_its_end(folder, served):
+    tokenizer = Tokenizer.from_file(str(folder / "serving/tokenizer.json"))
+    numbers = " ".join(f"lovely mug {n}" for n in range(200))
+    calm, rude = open_windows(served.spec, folder, tokenizer, 2)([numbers, f"{numbers} idiot"])
+    assert [one == other for one, other in zip(calm, rude, strict=True)] == [True] * 3 + [False]
 
 
 @settings(max_examples=15)

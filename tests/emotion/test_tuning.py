@@ -43,7 +43,7 @@ def command(tmp_path, monkeypatch, tiny_vectors):
     fixed = ["--upset", "anger", "--architecture", "ensemble", "--set", f"vectors={tiny_vectors}"]
 
     def run(name, *options):
-        arguments = [name, "own.csv", *fixed, "--set", "epochs=4", *map(str, options)]
+        arguments = [name, "own.csv", *fixed, "--set", "epochs=1", *map(str, options)]
         return CliRunner().invoke(app, arguments, catch_exceptions=False)
 
     return run
@@ -104,12 +104,13 @@ def test_tune_prints_settings_that_train_accepts_and_resumes(command):
     done = command("tune", "--trials", 3)
     assert done.stderr.count("Trial") == 1
     best = TrainingSettings.of(parse_yaml(done.stdout, ""), "")
-    assert (best.architecture, best.epochs, best.upset) == ("ensemble", 4, ("anger",))
+    assert (best.architecture, best.epochs, best.upset) == ("ensemble", 1, ("anger",))
     assert "Trial 1 of 1" in command("tune", "--trials", 1, "--set", "seed=1").stderr
 
 
 def test_compare_scores_the_baselines_beside_an_architecture(command):
-    done = command("compare", "--folds", 2, "--format", "jsonl", "--set", "batch_size=8")
+    longer = ["--set=batch_size=16", "--set=epochs=8", "--set=patience=8", "--set=dropout=0"]
+    done = command("compare", "--folds", 2, "--format", "jsonl", *longer)
     lines = [json.loads(line) for line in done.stdout.splitlines()]
     accuracy = {line["model"]: line["accuracy"]["value"] for line in lines}
     assert list(accuracy) == ["tfidf-svm", "tfidf-logistic", "tfidf-bayes", "ensemble"]

@@ -29,7 +29,7 @@ class BoltzmannMachine(nn.Module):
     def learn(self, rows: Tensor) -> None:
         """Contrastive divergence, with one step of Gibbs sampling."""
         # Gaussian units are unbounded, and diverge at the rate that suits binary ones.
-        rate = 0.01 if self._gaussian else 0.1
+        rate = (0.01 if self._gaussian else 0.1) / _BATCH
         for _ in range(_EPOCHS):
             for chosen in torch.randperm(len(rows)).split(_BATCH):
                 seen = rows[chosen]
@@ -38,9 +38,9 @@ class BoltzmannMachine(nn.Module):
                 if self._gaussian:
                     dreamt += torch.randn_like(dreamt)
                 echo = self(dreamt)
-                self.up.weight += rate / _BATCH * (hidden.T @ seen - echo.T @ dreamt)
-                self.up.bias += rate / _BATCH * (hidden - echo).sum(dim=0)
-                self.visible_bias += rate / _BATCH * (seen - dreamt).sum(dim=0)
+                self.up.weight.add_(hidden.T @ seen - echo.T @ dreamt, alpha=rate)
+                self.up.bias.add_((hidden - echo).sum(dim=0), alpha=rate)
+                self.visible_bias.add_((seen - dreamt).sum(dim=0), alpha=rate)
 
 
 class BeliefNetwork(nn.Module):

@@ -19,14 +19,13 @@ BASELINES = {
         (0.03, 0.1, 0.3, 1),
     ),
     "tfidf-logistic": (
-        lambda c: LogisticRegression(C=c, class_weight="balanced", solver="sag", **_ENOUGH),
-        (1, 3, 10),
+        lambda c: LogisticRegression(C=c, class_weight="balanced", solver="newton-cg", tol=0.01),
+        (0.3, 1, 3, 10),
     ),
     "tfidf-bayes": (lambda alpha: ComplementNB(alpha=alpha), (0.1, 0.3, 1, 3)),
 }
 # With more messages than this, a word or a pair that only one of them has is left out.
 _MANY = 1000
-_ENOUGH = {"tol": 1e-2, "max_iter": 200, "random_state": 0}
 
 
 def baseline_scores(

@@ -61,7 +61,7 @@ class SandCatSampler(BaseSampler):
 
     def _start(self, number: int) -> np.ndarray:
         """The logistic map, which is chaotic at 4, scatters the swarm."""
-        chaos = np.random.default_rng(self._seed).uniform(0.05, 0.95, len(self._space))
+        chaos: Any = np.random.default_rng(self._seed).uniform(0.05, 0.95, len(self._space))
         for _ in range(number + 1):
             chaos = 4 * chaos * (1 - chaos)
         return 2 * chaos - 1
