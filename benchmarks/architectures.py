@@ -27,24 +27,18 @@ from rasa_attune.emotion.training.settings import TrainingSettings
 
 RESULTS = Path("results/architectures")
 MINILM = {"encoder": "sentence-transformers/all-MiniLM-L6-v2", "learning_rate": 1e-3}
-ROBERTA = {"architecture": "roberta-bilstm", "augment": ["synonyms"]}
-SMALL_ROBERTA = {**ROBERTA, **MINILM, "epochs": 4}
+ROBERTA = {"architecture": "roberta-bilstm", "augment": ["synonyms"], "encoder_dropout": False}
+SMALL_ROBERTA = {**ROBERTA, **MINILM, "epochs": 3}
 VECTORS = {"vectors": "en_core_web_lg", "class_weights": "root"}
-TCN = {**VECTORS, "architecture": "tcn-bigru", "epochs": 4}
+TCN = {**VECTORS, "architecture": "tcn-bigru", "epochs": 3}
 ENSEMBLE = {**VECTORS, "architecture": "ensemble", "epochs": 6}
 # By corpus and name: the settings of a network, or None for a baseline.
 RUNS: dict[str, dict[str, Any] | None] = {
     "emotion6/bert-bilstm": {**MINILM, "epochs": 3, "class_weights": "none"},
-    "emotion6/roberta-bilstm": {
-        **ROBERTA,
-        "encoder": "distilbert/distilroberta-base",
-        "epochs": 1,
-        "class_weights": "none",
-        "augment": [],
-    },
+    "emotion6/roberta-bilstm": {**SMALL_ROBERTA, "epochs": 1, "augment": []},
     "emotion6/tcn-bigru": TCN,
     "emotion6/ensemble": ENSEMBLE,
-    "isear/roberta-bilstm": {**ROBERTA, "epochs": 3, "batch_size": 16},
+    "isear/roberta-bilstm": {**ROBERTA, "epochs": 2, "batch_size": 16},
     "isear/small": SMALL_ROBERTA,
     "isear/small-without-bilstm": {**SMALL_ROBERTA, "without": ["bilstm"]},
     "isear/small-without-attention": {**SMALL_ROBERTA, "without": ["attention"]},

@@ -27,7 +27,10 @@ def tiny_encoder(tmp_path_factory):
     words = [*special, "lovely", "awful", *string.digits, *THINGS, "idiot"]
     BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 1}
-    BertModel(BertConfig(len(words), num_hidden_layers=2, **sizes)).save_pretrained(folder)
+    encoder = BertModel(BertConfig(len(words), num_hidden_layers=2, **sizes))
+    # As in a pretrained encoder, a word counts for more than its position.
+    encoder.embeddings.word_embeddings.weight.data *= 10
+    encoder.save_pretrained(folder)
     return folder
 
 

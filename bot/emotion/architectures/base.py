@@ -14,6 +14,8 @@ from ..spec import Spec
 from ..training.settings import TrainingSettings
 from ..windows import Inputs, Windows
 
+_RARE_FLAG_LOGIT = -3
+
 
 class Network(nn.Module):
     """`forward(*batch(windows))` gives a row of logits for each window: labels, then flags.
@@ -87,4 +89,7 @@ class Network(nn.Module):
 
 
 def output_layer(width: int, spec: Spec) -> nn.Module:
-    return nn.Sequential(nn.Dropout(spec.dropout), nn.Linear(width, len(spec.labels) + len(FLAGS)))
+    linear = nn.Linear(width, len(spec.labels) + len(FLAGS))
+    # Flags are rare. A network that has to find that out saturates its states in doing so.
+    nn.init.constant_(linear.bias[len(spec.labels) :], _RARE_FLAG_LOGIT)
+    return nn.Sequential(nn.Dropout(spec.dropout), linear)

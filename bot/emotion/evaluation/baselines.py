@@ -1,6 +1,7 @@
 """Word counts and a linear model: what a network has to beat. They give an emotion and no flags."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -13,7 +14,7 @@ from ..examples import Example
 from ..windows import normalise
 
 # Each from its strength of regularisation, with the strengths to try.
-BASELINES = {
+BASELINES: dict[str, tuple[Callable[[float], Any], Sequence[float]]] = {
     "tfidf-svm": (
         lambda c: LinearSVC(C=c, class_weight="balanced", dual=True, random_state=0),
         (0.03, 0.1, 0.3, 1),

@@ -54,6 +54,8 @@ def fit(
         if epoch > 1 and settings.augment and not network.caches_inputs:
             windows = draw()
         network.train()
+        if spec.encoder and not settings.encoder_dropout:
+            network.encoder.eval()
         for rows in tqdm(
             _batches(windows, settings.batch_size, rng),
             f"Epoch {epoch}/{settings.epochs}",

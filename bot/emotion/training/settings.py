@@ -33,6 +33,7 @@ class TrainingSettings(Section, frozen=True):
     loss: Literal["cross-entropy", "focal"] = "cross-entropy"
     augment: tuple[Literal["noise", "synonyms"], ...] = ("noise",)
     dropout: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.2
+    encoder_dropout: bool = True
     recurrent_size: Annotated[int, msgspec.Meta(ge=2, le=2048)] = 128
     without: tuple[Literal["bilstm", "attention"], ...] = ()
     vectors: str | None = None
