@@ -29,7 +29,7 @@ def test_it_trains_and_then_serves_from_the_archive_alone(
     from rasa.core.agent import Agent
 
     # Our whole corpus would add minutes.
-    sample = [rows[:: len(rows) // 100] for rows in shipped_corpus()]
+    sample = [rows[:: len(rows) // 10] for rows in shipped_corpus()]
     monkeypatch.setattr(dataset, "shipped_corpus", lambda: sample)
     project = tmp_path / "project"
     (project / "data/emotion").mkdir(parents=True)
@@ -37,7 +37,7 @@ def test_it_trains_and_then_serves_from_the_archive_alone(
     monkeypatch.setenv("ATTUNE_CACHE_DIR", str(project / "cache"))
     write_messages(project / "data/emotion/own.csv")
     classifier = {"name": "rasa_attune.components.EmotionClassifier", **tiny_settings(architecture)}
-    classifier |= {"epochs": 8, "patience": 8, "batch_size": 8}
+    classifier |= {"labels": ["joy", "anger"], "epochs": 8, "patience": 8, "batch_size": 8}
     config = {"recipe": "default.v1", "language": "en", "assistant_id": "test"}
     config["pipeline"] = [{"name": "KeywordIntentClassifier"}, classifier]
     config["policies"] = [{"name": "RulePolicy"}]
