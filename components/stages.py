@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from itertools import pairwise
 
 from rasa.shared.core.events import ActionExecuted, BotUttered
 
@@ -25,9 +24,10 @@ class Stages:
         if tracker.message is None:
             return
         heard = tracker.message.timestamp
+        # It is the turn's first action, and is stamped when it ends.
         acknowledging = sum(
-            event.timestamp - before.timestamp
-            for before, event in pairwise(tracker.fresh)
+            event.timestamp - heard
+            for event in tracker.fresh
             if isinstance(event, ActionExecuted) and event.action_name == ACKNOWLEDGE
         )
         self._observe("understand", heard - tracker.loaded_at)

@@ -42,16 +42,18 @@ def run(messages: Messages) -> None:
     print(
         f"  the pipeline, batched and sorted: {peer:.0f} a second; {rate / peer:.1f}x", flush=True
     )
+    rate = len(bulk) / _classify(bulk, "--quick")[0]
+    print(f"  with --quick: {rate:.0f} a second; {rate / peer:.1f}x", flush=True)
     took, peak = _classify([f"{t} {n}" for n, t in enumerate(islice(cycle(bulk), HUGE))])
     print(f"attune classify, {HUGE:,} messages: {HUGE / took:.0f} a second, {peak:.0f} MB")
 
 
-def _classify(texts: list[str]) -> tuple[float, float]:
+def _classify(texts: list[str], *options: str) -> tuple[float, float]:
     """The seconds that the whole command takes, and its peak megabytes."""
     with TemporaryDirectory() as folder:
         (file := Path(folder) / "messages.txt").write_text("\n".join(texts), "utf-8")
         started, peak = time.perf_counter(), 0
-        command = [ATTUNE, "classify", file, "--format", "jsonl"]
+        command = [ATTUNE, "classify", file, "--format", "jsonl", *options]
         process = psutil.Popen(command, stdout=subprocess.DEVNULL)
         while process.poll() is None:
             with suppress(psutil.Error):

@@ -120,6 +120,7 @@ def soak(tmp_path_factory):
                 by_chat(tx.all(sa.select(table).order_by(*table.primary_key)))
                 for table in (schema.messages, schema.escalations, schema.tracker_turns)
             )
+            size = tx.value(sa.select(sa.func.pg_database_size(sa.func.current_database())))
         said = {(m.chat_id, m.id): m for chat in messages.values() for m in chat}
         yield SimpleNamespace(**locals())
 
@@ -229,6 +230,8 @@ def test_both_desks_give_the_metrics_of_the_whole(soak):
     assert (found["attune_rasa_up",], found["attune_redis_up",]) == (2, 1)
     for stage in ("load", "understand", "acknowledge", "answer", "save", "whole"):
         assert found["attune_stage_seconds_sum", stage] > 0
+    # The time is that of the action, not of the moment between two of its events.
+    assert found["attune_stage_seconds_bucket", "0.002", "acknowledge"] == 0
 
 
 def test_few_turns_fail(soak):
@@ -238,7 +241,7 @@ def test_few_turns_fail(soak):
     print(
         f"\n{MESSAGES:,} messages in {len(soak.messages)} chats; {len(soak.crowd.claims)} claims; "
         f"{notices[Notices().delayed]} delayed, {notices[Notices().failed]} failed, "
-        f"{len(soak.crowd.refusals)} answers of 503. After the faults: "
+        f"{len(soak.crowd.refusals)} answers of 503; {soak.size / 1e6:.0f} MB stored. After the faults: "
         f"{len(times) / (end - start):.0f} turns a second, p95 {np.percentile(times, 95):.1f} s"
     )
     assert notices[Notices().failed] < MESSAGES * 0.05
