@@ -241,7 +241,8 @@ def test_few_turns_fail(soak):
     print(
         f"\n{MESSAGES:,} messages in {len(soak.messages)} chats; {len(soak.crowd.claims)} claims; "
         f"{notices[Notices().delayed]} delayed, {notices[Notices().failed]} failed, "
-        f"{len(soak.crowd.refusals)} answers of 503; {soak.size / 1e6:.0f} MB stored. After the faults: "
+        f"{len(soak.crowd.refusals)} answers of 503; {soak.size / 1e6:.0f} MB stored. "
+        "After the faults: "
         f"{len(times) / (end - start):.0f} turns a second, p95 {np.percentile(times, 95):.1f} s"
     )
     assert notices[Notices().failed] < MESSAGES * 0.05
