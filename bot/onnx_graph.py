@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -22,8 +23,8 @@ class OnnxGraph:
     def __init__(self, folder: Path) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = _threads()
-        # Idle threads would otherwise spin on the cores that the generator needs next.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # Spinning gains a tenth on an idle machine, and loses far more on a busy one.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(
             folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
         )
@@ -34,14 +35,20 @@ class OnnxGraph:
         by_length = defaultdict(list)
         for row, window in enumerate(windows):
             by_length[len(window)].append(row)
-        order, outputs = [], []
+        order, batches = [], []
         for length, rows in by_length.items():
             size = max(1, _TOKENS_IN_A_BATCH // length)
             for start in range(0, len(rows), size):
-                ids = np.array([windows[row] for row in rows[start : start + size]], np.int64)
-                outputs += self._session.run(None, {"ids": ids})
+                batches.append([windows[row] for row in rows[start : start + size]])
             order += rows
-        return np.concatenate(outputs)[np.argsort(order)]
+        if len(batches) == 1:
+            return self._run(batches[0])
+        # Whole batches side by side keep the cores busier than one batch split among them.
+        with ThreadPoolExecutor(_threads()) as pool:
+            return np.concatenate(list(pool.map(self._run, batches)))[np.argsort(order)]
+
+    def _run(self, batch: list[Sequence[int]]) -> np.ndarray:
+        return self._session.run(None, {"ids": np.array(batch, np.int64)})[0]
 
 
 def _threads() -> int:

@@ -17,7 +17,7 @@ from rasa.shared.nlu.training_data.training_data import TrainingData
 from rasa_attune import AttuneError, EmotionModel
 from rasa_attune.emotion.bundle import bundle, keep
 from rasa_attune.emotion.examples import Example, read_examples, to_example
-from rasa_attune.emotion.spec import SHIPPED, read_spec
+from rasa_attune.emotion.spec import SHIPPED, quick_reader, read_spec
 from rasa_attune.emotion.training.project import ProjectSettings, project_model, sources_stamp
 from rasa_attune.settings import load_settings
 from rasa_attune.tables import Row
@@ -57,7 +57,8 @@ class EmotionClassifier(GraphComponent):
             return ""
         with as_rasa_error():
             settings = _settings(config)
-            start = read_spec(Path(settings.model or SHIPPED)).version
+            model = Path(settings.model or SHIPPED)
+            start = [read_spec(folder).version for folder in (model, quick_reader(model)) if folder]
             digest = hashlib.sha256(f"{start}{sources_stamp(settings)}".encode())
             for path in settings.files():
                 digest.update(path.read_bytes())

@@ -8,7 +8,7 @@ import typer
 
 from benchmarks.speed.messages import Messages
 
-PARTS = ("classifier", "turns", "load", "training", "console")
+PARTS = ("classifier", "memory", "turns", "load", "training", "console")
 
 
 def main(

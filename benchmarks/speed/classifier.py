@@ -3,7 +3,6 @@
 import subprocess
 import time
 from contextlib import suppress
-from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +14,7 @@ from benchmarks.speed.timing import WARM_UP, beside, each, seconds, spread
 from rasa_attune import EmotionModel
 from tests.stack import ATTUNE
 
-SINGLES, BULK, HUGE = 300, 10_000, 100_000
+SINGLES, BULK = 300, 10_000
 # The pipeline's rate is taken on part of the file, and without its start-up.
 PEER_BULK = 1000
 
@@ -32,23 +31,21 @@ def run(messages: Messages) -> None:
         print(beside("BERT-base in a pipeline", ours, each(pipeline, texts)), flush=True)
 
     bulk = messages.mixed[:BULK]
-    took, _ = _classify(bulk[:1])
+    took, _ = classify(bulk[:1])
     print(f"attune --help: {seconds(subprocess.check_output, [ATTUNE, '--help']):.2f} s")
     print(f"attune classify, one message: {took:.2f} s")
-    took, peak = _classify(bulk)
+    took, peak = classify(bulk)
     rate = len(bulk) / took
     peer = PEER_BULK / seconds(pipeline, sorted(bulk[:PEER_BULK], key=len), batch_size=32)
     print(f"attune classify, {len(bulk):,} messages: {rate:.0f} a second, {peak:.0f} MB")
     print(
         f"  the pipeline, batched and sorted: {peer:.0f} a second; {rate / peer:.1f}x", flush=True
     )
-    rate = len(bulk) / _classify(bulk, "--quick")[0]
+    rate = len(bulk) / classify(bulk, "--quick")[0]
     print(f"  with --quick: {rate:.0f} a second; {rate / peer:.1f}x", flush=True)
-    took, peak = _classify([f"{t} {n}" for n, t in enumerate(islice(cycle(bulk), HUGE))])
-    print(f"attune classify, {HUGE:,} messages: {HUGE / took:.0f} a second, {peak:.0f} MB")
 
 
-def _classify(texts: list[str], *options: str) -> tuple[float, float]:
+def classify(texts: list[str], *options: str) -> tuple[float, float]:
     """The seconds that the whole command takes, and its peak megabytes."""
     with TemporaryDirectory() as folder:
         (file := Path(folder) / "messages.txt").write_text("\n".join(texts), "utf-8")

@@ -67,7 +67,12 @@ def keep(model: Path, state: Path) -> None:
         target.parent.mkdir(exist_ok=True)
         with TemporaryDirectory(dir=target.parent) as scratch:
             _copy_for_cpu(model, Path(scratch) / "model")
-            (Path(scratch) / "model").rename(target)
+            try:
+                (Path(scratch) / "model").rename(target)
+            # Replicas that start together may share the state folder.
+            except OSError:
+                if not target.exists():
+                    raise
 
 
 def _copy_for_cpu(model: Path, target: Path) -> None:

@@ -71,15 +71,17 @@ class EmotionModel:
             quick = cls.load(pupil, device, each_end=each_end) if pupil else None
             return cls(spec, windows, graph, "onnx-int8", quick)
 
+        from .cuda_graphs import CudaGraphs
         from .network import for_inference, load_network
         from .torch_graph import torch_logits
 
         network, tokenizer = load_network(spec, model)
         network = for_inference(network)
+        windows = open_windows(spec, model, tokenizer, each_end)
         if device == "cuda":
             network.to_gpu()
-        windows = open_windows(spec, model, tokenizer, each_end)
-        return cls(spec, windows, partial(torch_logits, network), f"torch-{device.split('-')[-1]}")
+            return cls(spec, windows, CudaGraphs(network), "torch-cuda")
+        return cls(spec, windows, partial(torch_logits, network), "torch-cpu")
 
     def predict(self, texts: Iterable[str]) -> list[Reading]:
         """A reading for each text, in order."""
