@@ -16,7 +16,7 @@ from rasa_attune.respond.local import BASE_MODEL, SHIPPED_ADAPTER
 from rasa_attune.yaml_files import read_yaml, write_yaml
 from tests.stack import ROOT, Stack, answers, eventually, free_port
 
-PEER_COMPONENT = "benchmarks.speed.peer_component.PipelineEmotionClassifier"
+PEER_COMPONENT = "benchmarks.speed.peer_component.EmotionClassifier"
 QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 os.environ["RASA_TELEMETRY_ENABLED"] = "false"
 

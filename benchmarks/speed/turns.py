@@ -16,12 +16,12 @@ from rasa_attune.respond.settings import ResponderSettings
 from rasa_attune.respond.tact import should_acknowledge
 from tests.stack import Stack
 
-CALM_TURNS, EMOTIONAL_TURNS, LONG_CHAT = 300, 100, 200
+CALM_TURNS, EMOTIONAL_TURNS, LONG_CHAT = 300, 150, 200
 ROUTINE = ["Which cards do you accept?", "How long is delivery?", "How do I open an account?"]
 
 
 def run(messages: Messages) -> None:
-    texts = messages.questions[:1500] + messages.tweets[:600]
+    texts = messages.questions[:2000] + messages.tweets[:500]
     readings = dict(zip(texts, EmotionModel.load().predict(texts), strict=True))
 
     def chosen(texts: list[str], emotional: bool, count: int) -> list[str]:
@@ -45,11 +45,15 @@ def run(messages: Messages) -> None:
     with bots.on_transformers(readings) as stack:
         theirs = _by_source(stack, emotional)
     for kind, times in ours.items():
-        shares = [len(t["generated"]) / sum(map(len, t.values())) for t in (times, theirs[kind])]
-        print(f"Emotional {kind}, generated ({shares[0]:.0%}): {spread(times['generated'])}")
-        name = f"on transformers, generated ({shares[1]:.0%})"
+        print(f"Emotional {kind}, generated ({_share(times)}): {spread(times['generated'])}")
+        name = f"on transformers, generated ({_share(theirs[kind])})"
         print(beside(name, times["generated"], theirs[kind]["generated"]))
-        print(f"  ours that were not generated: {spread(times['other'])}", flush=True)
+        print(f"  ours with a template: {spread(times['template'] or [0])}", flush=True)
+
+
+def _share(times: dict[str, list[float]]) -> str:
+    """A message that the shop cannot answer gets no acknowledgement, and is not counted."""
+    return f"{len(times['generated'])} of {len(times['generated']) + len(times['template'])}"
 
 
 def _sender(url: str) -> Callable[..., object]:
@@ -71,6 +75,6 @@ def _by_source(stack: Stack, sets: dict[str, list[str]]) -> dict[str, dict[str, 
         found[kind] = defaultdict(list)
         for sender, took in times[WARM_UP:]:
             chat = stack.http.get(f"/api/conversations/{sender}", headers=staff).json()
-            generated = any(m["acknowledgement"] == "generated" for m in chat["messages"])
-            found[kind]["generated" if generated else "other"].append(took)
+            for source in filter(None, (m["acknowledgement"] for m in chat["messages"])):
+                found[kind][source].append(took)
     return found
