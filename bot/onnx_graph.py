@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -17,17 +18,22 @@ EXPORT_REVISION = 2
 
 _MOST_THREADS = 4
 _TOKENS_IN_A_BATCH = 512
+_BULK_BATCHES = 20
+
+
+def cpu_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    # Idle threads would otherwise spin on the cores that the rest of the turn needs next.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
 class OnnxGraph:
     def __init__(self, folder: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = _threads()
-        # Spinning gains a tenth on an idle machine, and loses far more on a busy one.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(
-            folder / GRAPH_FILE, options, providers=["CPUExecutionProvider"]
-        )
+        self._path, self._threads = folder / GRAPH_FILE, _threads()
+        self._session = cpu_session(self._path, self._threads)
         self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
 
     def __call__(self, windows: Sequence[Sequence[int]]) -> np.ndarray:
@@ -41,14 +47,22 @@ class OnnxGraph:
             for start in range(0, len(rows), size):
                 batches.append([windows[row] for row in rows[start : start + size]])
             order += rows
-        if len(batches) == 1:
-            return self._run(batches[0])
-        # Whole batches side by side keep the cores busier than one batch split among them.
-        with ThreadPoolExecutor(_threads()) as pool:
-            return np.concatenate(list(pool.map(self._run, batches)))[np.argsort(order)]
+        return np.concatenate(self._run(batches))[np.argsort(order)]
 
-    def _run(self, batch: list[Sequence[int]]) -> np.ndarray:
-        return self._session.run(None, {"ids": np.array(batch, np.int64)})[0]
+    def _run(self, batches: list[list[Sequence[int]]]) -> list[np.ndarray]:
+        def one(session: onnxruntime.InferenceSession, batch: list[Sequence[int]]) -> np.ndarray:
+            return session.run(None, {"ids": np.array(batch, np.int64)})[0]
+
+        # Rasa deletes the folder that it unpacked a model into.
+        if len(batches) < _BULK_BATCHES or self._threads == 1 or not self._path.exists():
+            return [one(self._session, batch) for batch in batches]
+        with ThreadPoolExecutor(self._threads) as pool:
+            return list(pool.map(partial(one, self._unsplit), batches))
+
+    @cached_property
+    def _unsplit(self) -> onnxruntime.InferenceSession:
+        """For bulk work: a whole batch on each core is a third faster than each batch on all."""
+        return cpu_session(self._path, 1)
 
 
 def _threads() -> int:

@@ -24,17 +24,11 @@ class Decoder:
     """Whatever a prompt shares with the one before is not computed again."""
 
     def __init__(self, folder: Path, threads: int) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 3
-        # Otherwise idle threads go on spinning, on the cores that Rasa needs to finish the turn.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(
-            folder / "model.onnx", options, providers=["CPUExecutionProvider"]
-        )
+        from ..onnx_graph import cpu_session
+
+        self._session = cpu_session(folder / "model.onnx", threads)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         chat = json.loads((folder / "chat.json").read_text())
         environment = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
