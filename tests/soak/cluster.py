@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from types import SimpleNamespace
 
 import psutil
 
@@ -76,11 +77,17 @@ class Cluster:
         process.terminate()
         process.wait(60)
 
-    def megabytes(self):
-        def held(process):
-            return sum(p.memory_info().rss for p in [process, *process.children(recursive=True)])
-
-        return {name: held(psutil.Process(p.pid)) / 1e6 for name, p in self.processes.items()}
+    def usage(self):
+        """Each process's megabytes and seconds of CPU, with its children's."""
+        found, engines = {}, {"postgresql": self.postgresql.process, "redis": self.redis.process}
+        for name, process in (self.processes | engines).items():
+            parent, megabytes, seconds = psutil.Process(process.pid), 0, 0
+            for member in [parent, *parent.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    megabytes += member.memory_info().rss / 1e6
+                    seconds += sum(member.cpu_times()[:4])
+            found[name] = SimpleNamespace(megabytes=megabytes, seconds=seconds)
+        return found
 
     def log(self, name):
         return (self.folder / f"{name}.log").read_text()

@@ -55,7 +55,7 @@ class Load:
 
 
 async def strike(cluster, load):
-    """The faults, in turn. Returns the periods of some, and memory in the calm that follows."""
+    """The faults, in turn. Returns the periods of some, and usage in the calm that follows."""
 
     def bounce(engine):
         engine.crash()
@@ -83,10 +83,10 @@ async def strike(cluster, load):
     await load.flow(OUTAGE, roll)
     await asyncio.to_thread(cluster.start, "desk-b", "rasa-b")
     await load.flow((MESSAGES - load.crowd.accepted) // 3)
-    started, memory = time.time(), cluster.megabytes()
+    started, before = time.time(), cluster.usage()
     await load.flow(MESSAGES)
     periods["calm"] = (started, time.time())
-    return periods, {name: (memory[name], held) for name, held in cluster.megabytes().items()}
+    return periods, {name: (before[name], after) for name, after in cluster.usage().items()}
 
 
 async def run(cluster, crowd):
@@ -113,7 +113,7 @@ def soak(tmp_path_factory):
             with store.writing() as tx:
                 tokens[name] = accounts.issue(tx, name, accounts.API)
         crowd = Crowd([cluster.urls["desk-a"], cluster.urls["desk-b"]], tokens)
-        periods, memory = asyncio.run(asyncio.wait_for(run(cluster, crowd), 600 + MESSAGES / 3))
+        periods, usage = asyncio.run(asyncio.wait_for(run(cluster, crowd), 600 + MESSAGES / 3))
         eventually(lambda: not asyncio.run(store.read(turns.chats_to_serve)), 120)
         with store.reading() as tx:
             messages, cases, trackers = (
@@ -209,8 +209,8 @@ def test_no_case_has_two_owners(soak):
 
 
 def test_memory_stays_flat(soak):
-    assert set(soak.memory) == set(REPLICAS)
-    for name, (before, after) in sorted(soak.memory.items()):
+    for name in REPLICAS:
+        before, after = (usage.megabytes for usage in soak.usage[name])
         print(f"\n{name}: {before:.0f} MB, then {after:.0f} MB", end="")
         assert after < before * 1.1 + 20, name
 
@@ -245,4 +245,8 @@ def test_few_turns_fail(soak):
         "After the faults: "
         f"{len(times) / (end - start):.0f} turns a second, p95 {np.percentile(times, 95):.1f} s"
     )
+    for name, (before, after) in sorted(soak.usage.items()):
+        print(
+            f"{name}: {(after.seconds - before.seconds) / len(times) * 1000:.1f} ms of CPU a turn"
+        )
     assert notices[Notices().failed] < MESSAGES * 0.05
