@@ -3,6 +3,7 @@
 import gzip
 import random
 import sys
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -103,6 +104,16 @@ def test_lemmas_keep_negations_and_lose_stop_words(tiny_tagger):
     texts = ["The parcels won't come, and I'm never told!"]
     assert words_of(texts, Tagger(tiny_tagger)) == [["parcel", "not", "come", "never", "told"]]
     assert words_of(["I don't :("], None) == [["i", "do", "n't", ":("]]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not find_spec("en_core_web_sm"), reason="en_core_web_sm is not installed")
+def test_the_real_tagger_reads_the_same_once_saved_and_keeps_no_words(tmp_path):
+    Tagger("en_core_web_sm").save(tmp_path)
+    tagger, texts = Tagger(tmp_path), ["The zorbly lamps haven't arrived"]
+    for _ in range(2):
+        assert words_of(texts, tagger) == [["zorbly", "lamp", "not", "arrive"]]
+    assert "zorbly" not in tagger._pipeline.vocab.strings
 
 
 def test_each_piece_carries_its_own_lemma_in_every_window(fused):
