@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import typer
+from msgspec.structs import replace
 
 from benchmarks.speed.timing import beside, each, seconds, spread
 from rasa_attune import EmotionModel
@@ -20,12 +21,11 @@ from rasa_attune.emotion.spec import SHIPPED, read_spec
 CASES = Path(__file__).parent.parent / "cases/support.jsonl"
 
 
-def random_model(folder: Path, texts: list[str], **sizes: int) -> Path:
+def random_model(folder: Path, texts: list[str]) -> Path:
     """A model folder, on an encoder that is written beside it."""
-    from msgspec.structs import replace
     from transformers import BertConfig, BertModel, BertTokenizer
 
-    BertModel(BertConfig(**sizes)).save_pretrained(encoder := folder / "encoder")
+    BertModel(BertConfig()).save_pretrained(encoder := folder / "encoder")
     BertTokenizer().train_new_from_iterator(texts, 8000).save_pretrained(encoder)
     spec = replace(read_spec(SHIPPED), encoder=str(encoder))
     (model := folder / "model").mkdir()
