@@ -47,12 +47,16 @@ class Watcher:
 
     async def tick(self) -> None:
         waiting, announced, self._announced = dict(self._waiting), self._announced, set()
+        if self.closed:
+            for changed in waiting:
+                changed.set()
+            return
         topics = {topic for topic, _ in waiting.values()}
-        if self._listening and not self.closed and time.monotonic() < self._sweep_at:
+        if self._listening and time.monotonic() < self._sweep_at:
             topics &= announced
         else:
             self._sweep_at = time.monotonic() + _SWEEP_SECONDS
-        current = await self._store.read(revisions, topics) if topics and not self.closed else {}
+        current = await self._store.read(revisions, topics) if topics else {}
         for changed, (topic, revision) in waiting.items():
             if topic in topics and current.get(topic) != revision:
                 changed.set()

@@ -86,8 +86,7 @@ def _present(tx: Transaction, rasa_up: int) -> Iterator[Metric]:
     yield gauge("staff_online", "Staff who are online", online)
     yield gauge("rasa_up", "Rasa replicas that can serve a turn", rasa_up)
     if tx.redis:
-        answers = tx.redis.attempt(lambda client: client.ping())
-        yield gauge("redis_up", "Whether Redis answers", bool(answers))
+        yield gauge("redis_up", "Whether Redis answers", tx.redis.answers())
     now = _emotions(tx, messages.c.at > tx.now - _DAY)
     before = _emotions(tx, messages.c.at <= tx.now - _DAY)
     if min(now.total(), before.total()) >= _LEAST_DRIFT_READINGS:

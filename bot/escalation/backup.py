@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from ..errors import AttuneError
 from ..settings import Settings
 from .schema import Serial, canned, chats, metadata, staff
-from .store import Store, Transaction
+from .store import Store, Transaction, cause_of
 
 _ROWS_AT_ONCE = 1000
 
@@ -53,8 +53,7 @@ def _scratch(folder: Path, failure: str) -> Iterator[Path]:
     except OSError as error:
         raise AttuneError(f"{failure}: {error.strerror}.") from None
     except sa.exc.DBAPIError as error:
-        cause = str(error.orig).strip().splitlines()[0]
-        raise AttuneError(f"{failure}: {cause}.") from None
+        raise AttuneError(f"{failure}: {cause_of(error)}.") from None
 
 
 @contextmanager

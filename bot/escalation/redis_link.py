@@ -58,6 +58,9 @@ class RedisLink:
                 return work(self.client)
         return None
 
+    def answers(self) -> bool:
+        return bool(self.attempt(lambda client: client.ping()))
+
     def announce(self, topics: Collection[str]) -> None:
         """Tell every desk that these chats have changed."""
         self.attempt(lambda client: [client.publish(CHANGES, topic) for topic in topics])

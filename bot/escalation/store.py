@@ -98,7 +98,7 @@ class Store:
         except ImportError:
             raise AttuneError("PostgreSQL needs the extra rasa-attune[server].") from None
         except (sa.exc.SQLAlchemyError, ValueError) as error:
-            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+            cause = cause_of(error)
             raise AttuneError(f"Cannot open the database: {cause}. Check database_url.") from None
 
     @contextmanager
@@ -181,6 +181,11 @@ class Store:
                 command.upgrade(alembic, "head")
             except util.CommandError:
                 raise AttuneError("The database is from a newer Attune. Upgrade Attune.") from None
+
+
+def cause_of(error: Exception) -> str:
+    """The driver's own first line, without the statement that SQLAlchemy adds."""
+    return str(getattr(error, "orig", error)).strip().splitlines()[0]
 
 
 def _within(transaction: Any, work: Callable[..., T], args: Any, kwargs: Any) -> T:

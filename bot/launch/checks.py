@@ -111,7 +111,7 @@ def _responder(settings: Settings) -> str:
 
 
 def _redis(url: str) -> str:
-    if not RedisLink(url).attempt(lambda client: client.ping()):
+    if not RedisLink(url).answers():
         raise AttuneError("It does not answer. Start it, or check the address in redis_url.")
     return "it answers"
 
