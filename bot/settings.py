@@ -17,6 +17,7 @@ from .errors import AttuneError
 from .escalation.settings import EscalationSettings
 from .respond.settings import ResponderSettings
 from .section import Section, checked
+from .voice.settings import VoiceSettings
 from .yaml_files import parse_yaml, read_yaml
 
 PREFIX = "ATTUNE_"
@@ -32,6 +33,7 @@ class Settings(Section, frozen=True):
     escalation: EscalationSettings = msgspec.field(default_factory=EscalationSettings)
     responder: ResponderSettings = msgspec.field(default_factory=ResponderSettings)
     desk: DeskSettings = msgspec.field(default_factory=DeskSettings)
+    voice: VoiceSettings = msgspec.field(default_factory=VoiceSettings)
 
     @property
     def state(self) -> Path:

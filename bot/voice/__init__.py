@@ -1,0 +1,1 @@
+"""Voice notes: what was said, and how. Only `settings` and `errors` import without the extra."""
