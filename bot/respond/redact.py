@@ -6,6 +6,7 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
+from ..emotion.extras import install_command
 from ..errors import AttuneError
 from ..text import well_formed
 
@@ -91,7 +92,7 @@ def require_recogniser() -> None:
     if _recogniser() is None:
         raise AttuneError(
             "A remote model needs the name recogniser, so that names stay here. Install it: "
-            f"pip install 'spacy>=3.8,<3.9' && python -m spacy download {_RECOGNISER}"
+            f"{install_command('spacy')} && python -m spacy download {_RECOGNISER}"
         )
 
 
