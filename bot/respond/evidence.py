@@ -3,10 +3,10 @@
 import re
 
 from .redact import without_evident
+from .sentences import sentences_of
 
 # Words in the mouth of someone else, or of the bot, are no evidence of what happened.
 _QUOTED_SENTENCE = re.compile(r"""(?<!\w)["“'‘][^\s"“”]+(?: [^\s"“”]+){3,30}?["”'’](?!\w)""")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 _VERBS = "is|are|am|was|were|will|would|can|could|do|does|did|has|have|should"
 # "It's free, right?" and "So it's free?" put words in the bot's mouth.
 _LEADING = re.compile(
@@ -26,5 +26,5 @@ def mentioned(message: str) -> str:
 
 def asserted(message: str) -> str:
     """What the customer says has happened, without what they ask, suppose or would like to hear."""
-    sentences = _SENTENCE_END.split(mentioned(message).replace("’", "'"))
+    sentences = sentences_of(mentioned(message).replace("’", "'"))
     return " ".join(_YES_OR_NO.sub("", s) for s in sentences if not _LEADING.search(s))

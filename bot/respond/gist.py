@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from .prompts import clipped, plain
+from .sentences import sentences_of
 
 _CHARACTERS = 240
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.) ")
 # A row of one emoji costs three tokens apiece and says no more than the first.
 _RUN = re.compile(r"([^\w\s])\1{3,}")
 
@@ -16,7 +16,7 @@ def gist(message: str, signs: Callable[[str], int]) -> str:
     message = _RUN.sub(r"\1", message)
     if len(message) <= _CHARACTERS:
         return plain(message)
-    sentences = [clipped(plain(part), _CHARACTERS) for part in _SENTENCE_END.split(message)]
+    sentences = [clipped(plain(part), _CHARACTERS) for part in sentences_of(message)]
     scores = [signs(sentence) for sentence in sentences]
     if not any(scores):
         return clipped(plain(message), _CHARACTERS)

@@ -75,6 +75,7 @@ def test_a_quoted_sentence_is_no_evidence():
     [
         ("My order is shipped, can you help?", True),
         ("Why was my order shipped?", True),
+        ("Has Mr. Li had my order shipped?", False),
         ("My order is shipped, isn't it?", False),
         ("So my order is shipped?", False),
         ("I'm fed up. Has my order shipped?", False),
