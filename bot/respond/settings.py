@@ -25,10 +25,11 @@ class ResponderSettings(Section, frozen=True):
     min_probability: Probability = 0.15
     rewrite_drafts: bool = False
     draft_deadline: Seconds = 10.0
+    # The safety head does not tell a hazard from self-harm, so these words have to suit both.
     safety_text: str = (
         "Your safety matters more than anything else here. If you or anyone else is in danger or "
-        "may be hurt, please call your local emergency number now. If you are thinking of harming "
-        "yourself, you can find a free, confidential helpline at https://findahelpline.com."
+        "may be hurt, please call your local emergency number now. If you need someone to talk "
+        "to, you can find a free, confidential helpline at https://findahelpline.com."
     )
 
     def __post_init__(self) -> None:
