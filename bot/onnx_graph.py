@@ -32,7 +32,7 @@ def cpu_session(path: Path, threads: int) -> onnxruntime.InferenceSession:
 
 class OnnxGraph:
     def __init__(self, folder: Path) -> None:
-        self._path, self._threads = folder / GRAPH_FILE, _threads()
+        self._path, self._threads = folder / GRAPH_FILE, threads()
         self._session = cpu_session(self._path, self._threads)
         self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
 
@@ -65,7 +65,7 @@ class OnnxGraph:
         return cpu_session(self._path, 1)
 
 
-def _threads() -> int:
+def threads() -> int:
     """ONNX Runtime ignores the variable by which people limit every other numeric library."""
     limit = os.environ.get("OMP_NUM_THREADS", "")
     return int(limit) if limit.isdecimal() else min(os.cpu_count() or 1, _MOST_THREADS)

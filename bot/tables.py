@@ -48,10 +48,12 @@ def read_text(path: Path) -> str:
     return text
 
 
-def read_rows(path: Path, column: str | None = None) -> Iterator[Row]:
+def read_rows(
+    path: Path, column: str | None = None, usual: tuple[str, ...] = TEXT_COLUMNS
+) -> Iterator[Row]:
     """The messages of a file, by its suffix. `column` names the one that holds the text."""
     text = read_text(path)
-    names = (_key(column),) if column else TEXT_COLUMNS
+    names = (_key(column),) if column else usual
     if path.suffix.lower() in DELIMITED:
         rows = _delimited(text, path, names)
     elif path.suffix.lower() in JSON_LINES:

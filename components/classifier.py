@@ -17,6 +17,8 @@ from rasa.shared.nlu.training_data.training_data import TrainingData
 from rasa_attune import AttuneError, EmotionModel
 from rasa_attune.emotion.bundle import bundle, keep
 from rasa_attune.emotion.examples import Example, read_examples, to_example
+from rasa_attune.emotion.fusion import as_tone, fused
+from rasa_attune.emotion.reading import TONE_KEY
 from rasa_attune.emotion.spec import SHIPPED, quick_reader, read_spec
 from rasa_attune.emotion.training.project import ProjectSettings, project_model, sources_stamp
 from rasa_attune.settings import load_settings
@@ -106,6 +108,9 @@ class EmotionClassifier(GraphComponent):
         if self._model:
             readings = self._model.predict(_ends(message.get(TEXT) or "") for message in messages)
             for message, reading in zip(messages, readings, strict=True):
+                metadata = message.get(METADATA)
+                if isinstance(metadata, dict) and (tone := as_tone(metadata.get(TONE_KEY))):
+                    reading = fused(reading, tone, self._model.spec)
                 message.set("emotion", reading, add_to_output=True)
         return messages
 

@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ..emotion.examples import check_labels, read_examples
+from ..emotion.architectures import FOR_TEXT, is_speech
+from ..emotion.examples import check_labels
+from ..errors import AttuneError
 from ..hub import require_models
-from .learning import NAMES, Assignments, Labelled, Labels, Upset, settings_from
+from .learning import Assignments, Labelled, Labels, Upset, read_labelled, settings_from
 from .options import Column, Format, OutputFormat, with_range
 
 
@@ -15,7 +17,7 @@ def compare(
     files: Labelled,
     architectures: Annotated[
         list[str] | None,
-        typer.Option("--architecture", help=f"Any of {NAMES}. Can be repeated."),
+        typer.Option("--architecture", help=f"Any of {', '.join(FOR_TEXT)}. Can be repeated."),
     ] = None,
     folds: Annotated[int, typer.Option(min=2)] = 5,
     upset: Upset = None,
@@ -25,7 +27,9 @@ def compare(
     column: Column = None,
 ) -> None:
     """Score three TF-IDF baselines, and any architectures, by stratified k-fold evaluation."""
-    examples = read_examples(files, column)
+    if speech := next(filter(is_speech, architectures or ()), None):
+        raise AttuneError(f"{speech} reads speech, and `attune compare` is for text.")
+    examples = read_labelled(files, column, speech=False)
     # What is upset makes no difference to these figures, so any label set will do as it is.
     upset = upset if architectures else upset or ""
     candidates = [

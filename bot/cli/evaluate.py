@@ -6,25 +6,35 @@ from typing import Annotated, Any
 
 import typer
 
-from ..emotion.examples import read_examples
+from ..emotion.architectures import is_speech
 from ..emotion.model import EmotionModel
+from ..emotion.spec import read_spec
 from ..errors import AttuneError
+from ..settings import load_settings
+from ..voice.corpora import holds_clips
+from .learning import Labelled, read_labelled
 from .options import Column, Format, ModelDir, OutputFormat, with_range
 
 
 def evaluate(
-    files: Annotated[list[Path], typer.Argument(help="Labelled messages, as for `attune train`.")],
+    files: Labelled,
     model: ModelDir = None,
     out: Annotated[Path, typer.Option(help="The folder for the two reports.")] = Path("results"),
     output: OutputFormat = Format.text,
     column: Column = None,
 ) -> None:
-    """Score the classifier on labelled messages, and write a JSON and an HTML report."""
-    examples = read_examples(files, column)
-    classifier = EmotionModel.load(model)
+    """Score a model on labelled messages or clips, and write a JSON and an HTML report."""
+    speech = is_speech(read_spec(model).architecture) if model else any(map(holds_clips, files))
+    examples = read_labelled(files, column, speech)
+    if speech:
+        from ..voice.tone import ToneModel
+
+        classifier: Any = ToneModel(model, None if model else load_settings().voice.whisper)
+    else:
+        classifier = EmotionModel.load(model)
     from ..emotion.evaluation import evaluator, page
 
-    report = evaluator.evaluate(classifier, examples)
+    report = (evaluator.evaluate_tone if speech else evaluator.evaluate)(classifier, examples)
     json_path, html_path = out / "emotion-report.json", out / "emotion-report.html"
     try:
         out.mkdir(parents=True, exist_ok=True)
@@ -47,6 +57,8 @@ def _summary(report: dict[str, Any]) -> dict[str, object]:
         lines["emotion accuracy"] = with_range(emotion["accuracy"])
         lines["emotion macro-F1"] = with_range(emotion["macro_f1"])
         lines["calibration error"] = emotion["calibration_error"]
+    if "escalation" not in report:
+        return lines | {"unweighted accuracy": with_range(emotion["unweighted_accuracy"])}
     lines |= {
         f"{name} F1": with_range(f["f1"]) for name, f in report["flags"].items() if f["support"]
     }

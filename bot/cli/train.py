@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ..emotion.examples import read_examples
 from ..hub import require_models
-from .learning import Architecture, Assignments, Labelled, Labels, Upset, settings_from
+from .learning import Architecture, Assignments, Labelled, Labels, Upset, lesson
 from .options import Column
 
 
@@ -16,7 +15,8 @@ def train(
     out: Annotated[Path, typer.Option(help="The folder to write the model to.")],
     architecture: Architecture = None,
     encoder: Annotated[
-        str | None, typer.Option(help="Start afresh on this BERT-family hub name or folder.")
+        str | None,
+        typer.Option(help="Start afresh on this hub name or folder: a BERT or a Whisper."),
     ] = None,
     upset: Upset = None,
     labels: Labels = None,
@@ -29,10 +29,10 @@ def train(
     assignments: Assignments = None,
     column: Column = None,
 ) -> None:
-    """Train the classifier on your own labelled messages. Defaults follow the architecture."""
-    examples = read_examples(files, column)
-    settings = settings_from(
-        examples,
+    """Train on your own labelled messages or clips. Defaults follow the architecture."""
+    examples, settings = lesson(
+        files,
+        column,
         assignments,
         upset,
         labels,

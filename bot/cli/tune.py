@@ -7,11 +7,10 @@ from typing import Annotated
 
 import typer
 
-from ..emotion.examples import read_examples
 from ..emotion.extras import optional
 from ..hub import require_models
 from ..yaml_files import dump_yaml
-from .learning import Architecture, Assignments, Labelled, Labels, Upset, assigned, settings_from
+from .learning import Architecture, Assignments, Labelled, Labels, Upset, assigned, lesson
 from .options import Column
 
 
@@ -41,8 +40,9 @@ def tune(
 
     A setting that --set names is left out of the search.
     """
-    examples = read_examples(files, column)
-    settings = settings_from(examples, assignments, upset, labels, architecture=architecture)
+    examples, settings = lesson(
+        files, column, assignments, upset, labels, architecture=architecture
+    )
     require_models()
     optional("optuna", "attune tune")
     from ..emotion.training import tuning
@@ -64,5 +64,6 @@ def tune(
         best |= {"labels": list(settings.labels), "upset": list(settings.upset)}
     done = len(tuning.finished(study))
     print(f"# The best of {done} trials, with validation macro-F1 {study.best_value:.3f}.")
-    print("# For EmotionClassifier in config.yml, or `attune train --set NAME=VALUE`.")
+    in_config = "" if settings.speech else "EmotionClassifier in config.yml, or "
+    print(f"# For {in_config}`attune train --set NAME=VALUE`.")
     print(dump_yaml(best), end="")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import AttuneError
-from ..tables import DELIMITED, JSON_LINES, Row, read_rows
+from ..tables import DELIMITED, JSON_LINES, TEXT_COLUMNS, Row, read_rows
 
 SUFFIXES = (*DELIMITED, *JSON_LINES, ".txt")
 EMOTION_COLUMNS = ("emotion", "label")
@@ -24,6 +24,8 @@ class Example(NamedTuple):
     flags: tuple[float | None, ...]
     place: str = ""
     kind: str = ""
+    # Of a clip, whose `text` is its path.
+    speaker: str = ""
 
     @property
     def emotion(self) -> str | None:
@@ -33,7 +35,7 @@ class Example(NamedTuple):
 def read_examples(paths: Iterable[Path], column: str | None = None) -> list[Example]:
     examples = []
     for path in paths:
-        found = [example for row in _rows(path, column) if (example := to_example(row))]
+        found = [example for row in labelled_rows(path, column) if (example := to_example(row))]
         if not found:
             raise AttuneError(
                 f"{path} has no labelled message. Give each an `emotion` (or `label`), "
@@ -68,8 +70,10 @@ def check_labels(examples: Iterable[Example], labels: Sequence[str], remedy: str
                 )
 
 
-def _rows(path: Path, column: str | None) -> Iterator[Row]:
-    for row in read_rows(path, column):
+def labelled_rows(
+    path: Path, column: str | None, usual: tuple[str, ...] = TEXT_COLUMNS
+) -> Iterator[Row]:
+    for row in read_rows(path, column, usual):
         if path.suffix.lower() in DELIMITED + JSON_LINES:
             yield row
             continue
@@ -78,11 +82,11 @@ def _rows(path: Path, column: str | None) -> Iterator[Row]:
         at = max(line.rfind(";"), line.rfind("\t"))
         if at < 0:
             raise AttuneError(
-                f"{row.place}: expected `text;label`. For a file with a header, a title or "
+                f"{row.place}: expected `{usual[0]};label`. For a file with a header, a title or "
                 "commas, end its name in .csv."
             )
         text, label = _unquoted(line[:at]), _unquoted(line[at + 1 :])
-        if not (text.lower() == "text" and label.lower() in EMOTION_COLUMNS):
+        if not (text.lower() == usual[0] and label.lower() in EMOTION_COLUMNS):
             yield Row(text, {"emotion": label}, row.place)
 
 

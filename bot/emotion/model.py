@@ -12,6 +12,7 @@ import msgspec
 from ..errors import AttuneError
 from ..hub import require_models
 from ..tables import MAX_MESSAGE_CHARACTERS
+from .architectures import is_speech
 from .quick import is_plain
 from .reading import Reading, make_reading
 from .spec import SHIPPED, Spec, quick_reader, read_spec
@@ -54,6 +55,8 @@ class EmotionModel:
             raise AttuneError(f"Unknown device {device!r}. Choose auto, cpu, cuda or torch-cpu.")
         model = Path(folder) if folder else SHIPPED
         spec = read_spec(model)
+        if is_speech(spec.architecture):
+            raise AttuneError(f"{model} reads speech, not text: it is a {spec.architecture}.")
         require_models()
         from .vocabulary import open_windows
 

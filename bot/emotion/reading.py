@@ -20,18 +20,38 @@ DEFAULT_UPSET = ("sadness", "anger", "frustration")
 FLAGS = ("aggression", "safety", "requested")
 # Low confidence matters only when the customer is more likely upset than not.
 MAY_BE_UPSET = 0.5
+_HEATED = 0.8
+# The key under which the metadata of a Rasa message carries its tone.
+TONE_KEY = "attune_tone"
 
 
-class _OfSomeArchitectures(TypedDict, total=False):
-    entropy: float
-
-
-class Reading(_OfSomeArchitectures):
+class _Feeling(TypedDict):
     emotion: str
     confidence: float
     scores: dict[str, float]
     upset: float
+
+
+class Tone(_Feeling):
+    """How a voice note sounds."""
+
+    model: str
+
+
+class Words(_Feeling):
+    """What a message's words show, whatever its tone."""
+
     aggression: float
+
+
+class _OfSomeReadings(TypedDict, total=False):
+    entropy: float
+    # A voice note has both, and the rest of its reading is their fusion.
+    tone: Tone
+    words: Words
+
+
+class Reading(Words, _OfSomeReadings):
     aggressive: bool
     safety: float
     requested: float
@@ -57,10 +77,17 @@ def triggers(reading: Reading, overrides: Mapping[str, float]) -> list[str]:
         if reason not in overrides:
             return reason in reading["triggers"]
         if reason == "uncertain":
-            return reading["upset"] >= MAY_BE_UPSET and reading["confidence"] < overrides[reason]
+            # A tone that disagrees with the words is no reason to call a person.
+            words = reading.get("words", reading)
+            return words["upset"] >= MAY_BE_UPSET and words["confidence"] < overrides[reason]
         return reading[reason] >= overrides[reason]  # type: ignore[literal-required]
 
     return [r for r in ("safety", "aggression", "requested", "uncertain") if fires(r)]
+
+
+def is_heated(reading: Reading | None) -> bool:
+    """Whether it is of a voice note that clearly sounds upset."""
+    return reading is not None and "tone" in reading and reading["tone"]["upset"] >= _HEATED
 
 
 def make_reading(
@@ -69,6 +96,7 @@ def make_reading(
     upset_labels: Sequence[str],
     thresholds: Mapping[str, float],
     model: str,
+    words: Words | None = None,
 ) -> Reading:
     emotion = max(scores, key=scores.__getitem__)
     aggression, safety, requested = (round(flag, 4) for flag in flags)
@@ -85,6 +113,8 @@ def make_reading(
         escalate=None,
         model=model,
     )
+    if words:
+        reading["words"] = words
     fired = triggers(reading, thresholds)
     reading["triggers"] = fired
     reading["aggressive"] = "aggression" in fired

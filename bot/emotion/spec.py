@@ -45,6 +45,7 @@ class Spec(Section, frozen=True):
     entropy: bool = False
     # Where the static word vectors came from, if it has any.
     vectors: str = ""
+    # Of those, or of the steps that a network for speech reads.
     vector_size: int = 0
     calibration: Calibration = Calibration()
     thresholds: Thresholds = Thresholds()

@@ -17,13 +17,15 @@ from ..emotion.model import has_gpu
 from ..errors import AttuneError
 from ..hub import fetch
 from ..precision import has_bfloat16
+from .audio import RATE
 
-_SAMPLES_IN_A_FRAME = 320
+FRAMES_A_SECOND = 50
+_SAMPLES_IN_A_FRAME = RATE // FRAMES_A_SECOND
 _SILENT_FRAMES_KEPT, _SILENT_FRAMES_MERGED = 15, 31
 
 
 class States(NamedTuple):
-    # (layer, frame, feature) over the speech alone, at 50 frames a second.
+    # (layer, frame, feature) over the speech alone.
     layers: Tensor
     # (frame, feature) from the last layer, and how many of Whisper's frames each stands for.
     last: np.ndarray

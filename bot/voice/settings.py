@@ -33,6 +33,10 @@ class VoiceSettings(Section, frozen=True):
             raise NoteTooLarge(f"A voice note may be at most {self.max_megabytes} MB.")
 
 
+# Training reads what a desk would refuse.
+LONGEST_CLIPS = VoiceSettings(max_seconds=600, max_megabytes=100)
+
+
 def has_voice() -> bool:
     return all(find_spec(module) for module in ("faster_whisper", "librosa", "transformers"))
 

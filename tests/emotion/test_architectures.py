@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
 from rasa_attune import AttuneError, EmotionModel
-from rasa_attune.emotion.architectures import ARCHITECTURES
+from rasa_attune.emotion.architectures import FOR_TEXT
 from rasa_attune.emotion.bundle import bundle, keep
 from rasa_attune.emotion.explain import explain
 from rasa_attune.emotion.spec import SHIPPED, Calibration, read_spec
@@ -30,7 +30,7 @@ def train(values, out):
     train_network(*starting_network(DATASET, options), DATASET, options, out)
 
 
-@pytest.fixture(scope="module", params=ARCHITECTURES)
+@pytest.fixture(scope="module", params=FOR_TEXT)
 def folder(request, tiny_settings, tmp_path_factory):
     """A bundled model, whose encoder, tagger and vectors are gone from where they were."""
     work = tmp_path_factory.mktemp("model")

@@ -8,7 +8,7 @@ import sys
 import httpx
 import pytest
 
-from rasa_attune.emotion.architectures import ARCHITECTURES
+from rasa_attune.emotion.architectures import FOR_TEXT
 from rasa_attune.emotion.training import dataset
 from rasa_attune.emotion.training.corpus import shipped_corpus
 from rasa_attune.yaml_files import write_yaml
@@ -40,7 +40,7 @@ def server(tmp_path_factory):
         process.kill()
 
 
-@pytest.mark.parametrize("architecture", ARCHITECTURES)
+@pytest.mark.parametrize("architecture", FOR_TEXT)
 def test_it_trains_and_then_serves_from_the_archive_alone(
     architecture, server, tiny_settings, tmp_path, monkeypatch
 ):

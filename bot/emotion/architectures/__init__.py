@@ -19,11 +19,15 @@ class Architecture(NamedTuple):
     window_tokens: int = 96
     # Whether its readings carry their predictive entropy.
     entropy: bool = False
+    # Whether it reads the tone of audio, not text.
+    speech: bool = False
 
 
 _ON_FIXED_VECTORS = {"epochs": 10, "batch_size": 64, "learning_rate": 3e-3, "dropout": 0.3}
+_ON_SPEECH = {"epochs": 12, "patience": 12, "learning_rate": 1e-3, "dropout": 0.3}
 
 DEFAULT_ARCHITECTURE = "bert-bilstm"
+DEFAULT_FOR_SPEECH = "whisper-head"
 ARCHITECTURES = {
     "bert-bilstm": Architecture("bert_bilstm", {}, ("encoder",), (5e-5, 2e-3)),
     "roberta-bilstm": Architecture(
@@ -47,4 +51,25 @@ ARCHITECTURES = {
         (2e-4, 2e-2),
     ),
     "ensemble": Architecture("ensemble", _ON_FIXED_VECTORS, ("vectors",), (2e-4, 2e-2)),
+    "whisper-head": Architecture(
+        "whisper_head",
+        {**_ON_SPEECH, "encoder": "openai/whisper-small", "augment": ()},
+        ("encoder",),
+        (1e-4, 1e-2),
+        window_tokens=60,
+        speech=True,
+    ),
+    "dcrf-bilstm": Architecture(
+        "dcrf_bilstm",
+        {**_ON_SPEECH, "recurrent_size": 512, "augment": ("noise", "stretch", "pitch")},
+        ("pca",),
+        (1e-4, 1e-2),
+        window_tokens=60,
+        speech=True,
+    ),
 }
+FOR_TEXT = tuple(name for name, architecture in ARCHITECTURES.items() if not architecture.speech)
+
+
+def is_speech(architecture: object) -> bool:
+    return any(known.speech for name, known in ARCHITECTURES.items() if name == architecture)

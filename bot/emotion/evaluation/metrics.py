@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from ..examples import Example
-from ..reading import FLAGS, Reading, triggers
+from ..reading import FLAGS, Reading, Tone, triggers
 from ..scoring import entropy
 from ..targets import Targets
 
@@ -55,7 +55,7 @@ def _confusion(truth: np.ndarray, predicted: np.ndarray, size: int) -> np.ndarra
 
 
 def emotion_figures(
-    targets: Targets, readings: Sequence[Reading], labels: Sequence[str]
+    targets: Targets, readings: Sequence[Reading | Tone], labels: Sequence[str]
 ) -> dict[str, Any] | None:
     if not targets.labelled.any():
         return None
@@ -75,6 +75,10 @@ def score_figures(targets: Targets, scores: np.ndarray, labels: Sequence[str]) -
 
     return {
         "accuracy": with_interval(table, accuracy),
+        # The mean of the labels' recalls, by which work on speech is compared.
+        "unweighted_accuracy": with_interval(
+            table, lambda t: _by_class(t)["recall"][:, present].mean(axis=1)
+        ),
         # The mean accuracy of one yes-or-no question for each label. A mistake spoils only two.
         "one_against_rest": with_interval(table, lambda t: 1 - 2 * (1 - accuracy(t)) / len(labels)),
         "macro_f1": with_interval(table, lambda t: _by_class(t)["f1"][:, present].mean(axis=1)),
@@ -132,9 +136,7 @@ def escalation_figures(readings: Sequence[Reading]) -> dict[str, Any]:
     }
 
 
-def worst_mistakes(
-    examples: Sequence[Example], readings: Sequence[Reading]
-) -> list[dict[str, Any]]:
+def worst_mistakes(examples: Sequence[Example], readings: Sequence[Any]) -> list[dict[str, Any]]:
     """Wrong flags before wrong emotions, and the most confident of each first."""
     mistakes = []
     for example, reading in zip(examples, readings, strict=True):

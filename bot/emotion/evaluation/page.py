@@ -15,11 +15,11 @@ def render(report: dict[str, Any]) -> str:
     environment = Environment(autoescape=True, undefined=StrictUndefined)
     environment.filters["percent"] = "{:.1%}".format
     template = environment.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
-    emotion = report["emotion"]
+    emotion, escalation = report["emotion"], report.get("escalation")
     return template.render(
         **report,
         reliability_plot=_reliability(emotion["reliability"]) if emotion else None,
-        escalation_plot=_escalation(report["escalation"], report["model"]["thresholds"]),
+        escalation_plot=escalation and _escalation(escalation, report["model"]["thresholds"]),
     )
 
 

@@ -38,7 +38,8 @@ Augmenter = Callable[[Sequence[Example], random.Random], Sequence[Example]]
 
 def augmenter(settings: TrainingSettings) -> Augmenter:
     """What `augment` asks for. It changes only the texts, and keeps their order."""
-    wanted = settings.augment
+    # Clips have their varied copies already.
+    wanted = () if settings.speech else settings.augment
     synonyms = Synonyms(settings.wordnet, settings.tagger) if "synonyms" in wanted else None
 
     def augmented(examples: Sequence[Example], rng: random.Random) -> Sequence[Example]:

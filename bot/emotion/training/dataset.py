@@ -3,7 +3,7 @@
 import random
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...errors import AttuneError
@@ -56,11 +56,13 @@ def assemble(own: Sequence[Example], labels: Sequence[str], seed: int, fresh: bo
     return Dataset(training + replayed, checked + ours, held + corpus_held)
 
 
-def without_repeats(examples: Sequence[Example]) -> list[Example]:
+def without_repeats(
+    examples: Sequence[Example], key: Callable[[str], str] = normalise
+) -> list[Example]:
     """One example for each message, without the labels that its copies disagree on."""
     copies = defaultdict(list)
     for example in examples:
-        copies[normalise(example.text)].append(example)
+        copies[key(example.text)].append(example)
     merged, conflicts = [], []
     for group in copies.values():
         example, disputed = _merge(group)

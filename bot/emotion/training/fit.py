@@ -54,7 +54,7 @@ def fit(
         if epoch > 1 and settings.augment and not network.caches_inputs:
             windows = draw()
         network.train()
-        if spec.encoder and not settings.encoder_dropout:
+        if spec.encoder and not (settings.encoder_dropout or settings.speech):
             network.encoder.eval()
         for rows in tqdm(
             _batches(windows, settings.batch_size, rng),

@@ -23,6 +23,14 @@ class ProjectSettings(TrainingSettings, frozen=True):
     # A folder from `attune train`, served as it is.
     model: str | None = None
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.speech:
+            raise ValueError(
+                f"{self.architecture} reads speech. Train it with `attune train`, "
+                "and name it as `voice.model` in attune.yml"
+            )
+
     def files(self) -> list[Path]:
         """The labelled files, with folders opened. Only the default folder may be absent."""
         files = []

@@ -31,11 +31,12 @@ class TrainingSettings(Section, frozen=True):
     learning_rate: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 4e-4
     class_weights: Literal["none", "root", "inverse"] = "root"
     loss: Literal["cross-entropy", "focal"] = "cross-entropy"
-    augment: tuple[Literal["noise", "synonyms"], ...] = ("noise",)
+    augment: tuple[Literal["noise", "synonyms", "stretch", "pitch"], ...] = ("noise",)
     dropout: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.2
     encoder_dropout: bool = True
     recurrent_size: Annotated[int, msgspec.Meta(ge=2, le=2048)] = 128
     without: tuple[Literal["bilstm", "attention"], ...] = ()
+    pca: Annotated[int, msgspec.Meta(ge=2, le=190)] | None = None
     vectors: str | None = None
     tagger: str = "en_core_web_sm"
     wordnet: str | None = None
@@ -55,15 +56,24 @@ class TrainingSettings(Section, frozen=True):
                 f"unknown `architecture` {self.architecture!r}; "
                 f"choose from {', '.join(ARCHITECTURES)}"
             )
-        for name in ("encoder", "vectors", "without"):
+        for name in ("encoder", "vectors", "without", "pca"):
             if getattr(self, name) and not self.has(name):
                 raise ValueError(f"the architecture {self.architecture} has no `{name}`")
+        foreign = {"synonyms"} if self.speech else {"stretch", "pitch"}
+        if unfit := foreign.intersection(self.augment):
+            raise ValueError(
+                f"the architecture {self.architecture} cannot `augment` by {min(unfit)}"
+            )
         if len(self.label_names) < max(2, len(self.labels)):
             raise ValueError("`labels` needs two or more names, each once")
         if self.upset is None and not set(self.labels) <= set(DEFAULT_LABELS):
             raise ValueError("with your own `labels`, say in `upset` which of them mean upset")
         if unknown := set(self.upset_names) - set(self.label_names):
             raise ValueError(f"`upset` names {min(unknown)!r}, which is not in `labels`")
+
+    @property
+    def speech(self) -> bool:
+        return ARCHITECTURES[self.architecture].speech
 
     def has(self, setting: str) -> bool:
         return setting in ARCHITECTURES[self.architecture].takes

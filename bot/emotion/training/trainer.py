@@ -20,6 +20,7 @@ from ..spec import SHIPPED, SPEC_FILE, VOCABULARY_DIR, Spec, read_spec
 from ..targets import Targets
 from . import processes
 from .calibrate import calibrated
+from .clips import assemble_clips
 from .dataset import Dataset, assemble
 from .fit import fit, predict_logits
 from .settings import TrainingSettings
@@ -34,14 +35,17 @@ def train(examples: Sequence[Example], settings: TrainingSettings, out: Path) ->
     if _is_fresh(settings):
         start = f"{settings.encoder or 'scratch'} as {settings.architecture}"
     shared = f", in {processes.count()} processes" * (processes.count() > 1)
+    model, unit = ("tone", "clips") if settings.speech else ("emotion", "messages")
     print(
-        f"Training the emotion model on {len(examples):,} of your messages, from {start}{shared}",
+        f"Training the {model} model on {len(examples):,} of your {unit}, from {start}{shared}",
         file=sys.stderr,
     )
     train_network(*starting_network(dataset, settings), dataset, settings, out)
 
 
 def dataset_for(examples: Sequence[Example], settings: TrainingSettings) -> Dataset:
+    if settings.speech:
+        return assemble_clips(examples, settings)
     return assemble(examples, settings.label_names, settings.seed, _is_fresh(settings))
 
 

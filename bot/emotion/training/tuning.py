@@ -45,6 +45,8 @@ def search_space(settings: TrainingSettings, fixed: Sequence[str] = ()) -> Space
 
 
 def dataset_to_tune_on(examples: Sequence[Example], settings: TrainingSettings) -> Dataset:
+    if settings.speech:
+        return dataset_for(examples, settings)
     examples = without_repeats(examples)
     if not hold_out(examples, settings.seed)[1]:
         raise AttuneError(

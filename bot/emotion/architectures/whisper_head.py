@@ -1,0 +1,54 @@
+"""A small head on the states of Whisper's frozen encoder."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ...errors import AttuneError
+from ...voice.encoder import FRAMES_A_SECOND, States, whisper_encoder
+from ..examples import Example
+from ..spec import Spec
+from ..training.settings import TrainingSettings
+from .base import output_layer
+from .layers import attention_pool
+from .speech import SpeechNetwork
+
+# The layers that are read, as shares of the encoder's depth.
+_DEPTHS = (6 / 12, 8 / 12, 10 / 12, 1)
+_FRAMES_IN_A_STEP = FRAMES_A_SECOND // 10
+
+
+class Network(SpeechNetwork):
+    def __init__(self, spec: Spec) -> None:
+        super().__init__(spec, len(_DEPTHS), spec.vector_size)
+        size = 2 * spec.recurrent_size
+        self.project = nn.Sequential(
+            nn.Flatten(2), nn.Linear(len(_DEPTHS) * spec.vector_size, size), nn.GELU()
+        )
+        self.attention = nn.Linear(size, 1)
+        self.output = output_layer(size, spec)
+
+    @classmethod
+    def untrained(
+        cls, spec: Spec, examples: Sequence[Example], settings: TrainingSettings
+    ) -> tuple["Network", Any]:
+        return cls(replace(spec, vector_size=whisper_encoder(spec.encoder).config.d_model)), None
+
+    def steps(self, piece: np.ndarray, states: States | None = None) -> np.ndarray:
+        layers = (states or whisper_encoder(self.spec.encoder)(piece)).layers
+        if layers.shape[-1] != self.spec.vector_size:
+            raise AttuneError(
+                f"The tone model was trained on another Whisper than {self.spec.encoder}."
+            )
+        chosen = layers[[max(round(depth * len(layers)), 1) - 1 for depth in _DEPTHS]]
+        normed = functional.layer_norm(chosen, chosen.shape[-1:]).transpose(1, 2)
+        pooled = functional.avg_pool1d(normed, _FRAMES_IN_A_STEP, ceil_mode=True)
+        return pooled.permute(2, 0, 1).contiguous().half().numpy()
+
+    def forward(self, steps: Tensor, mask: Tensor) -> Tensor:
+        states = self.project(steps)
+        return self.output(attention_pool(states, self.attention(states), mask)).float()

@@ -1,0 +1,122 @@
+"""Labelled clips: the public corpora by their file names, and lists of paths and labels."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..emotion.examples import Example, labelled_rows, to_example
+from ..emotion.reading import FLAGS
+from ..errors import AttuneError
+from ..tables import TEXT_COLUMNS
+from .files import is_audio
+
+# A low, slow voice passes for a sad one, so sadness is not among them.
+UPSET_TONES = ("anger", "disgust", "frustration")
+
+_PATH_COLUMNS = ("path", "file", "filename", "audio", "clip")
+_SAMPLE_BYTES = 8000
+_SPELLINGS = {"angry": "anger", "happy": "joy", "happiness": "joy", "sad": "sadness"}
+_SPELLINGS |= {"fearful": "fear", "disgusted": "disgust", "surprised": "surprise"}
+
+
+def _codes(codes: str, labels: str) -> dict[str, str]:
+    return dict(zip(codes.split(), labels.split(), strict=True))
+
+
+_SIX = "anger disgust fear joy neutral sadness"
+# For each corpus, the end of a clip's lower-case path without its suffix, and its labels' codes.
+_CORPORA = {
+    "crema-d": (
+        r"/(?P<speaker>\d{4})_[a-z]{3}_(?P<label>[a-z]{3})_[a-z]{1,2}",
+        _codes("ang dis fea hap neu sad", _SIX),
+    ),
+    "emodb": (
+        r"/(?P<speaker>\d\d)[ab]\d\d(?P<label>[a-z])[a-z]",
+        _codes("w e a f n t l", f"{_SIX} boredom"),
+    ),
+    "ravdess": (
+        r"/0[1-3]-0[12]-(?P<label>\d\d)-\d\d-\d\d-\d\d-(?P<speaker>\d\d)",
+        _codes("05 07 06 03 01 04 08 02", f"{_SIX} surprise calm"),
+    ),
+    "savee": (
+        r"/(?P<speaker>dc|je|jk|kl)[/_](?P<label>[a-z]{1,2})\d\d",
+        _codes("a d f h n sa su", f"{_SIX} surprise"),
+    ),
+    "tess": (
+        r"/(?P<speaker>[oy])af?_[a-z]+_(?P<label>[a-z]+)",
+        _codes("angry disgust fear happy neutral sad ps", f"{_SIX} surprise"),
+    ),
+}
+
+
+def holds_clips(path: Path) -> bool:
+    """Whether it is a folder with audio, or a list that names audio files and no messages."""
+    if path.is_dir():
+        return any(map(is_audio, path.rglob("*")))
+    # A pipe can be read only once.
+    if not path.is_file():
+        return False
+    try:
+        with path.open("rb") as file:
+            # Without its zero bytes, UTF-16 reads well enough for this.
+            start = file.read(_SAMPLE_BYTES).replace(b"\0", b"").decode("latin-1").lower()
+    except OSError:
+        return False
+    cells = [re.split(r'\s*[,;|\t"]\s*', line.strip()) for line in start.splitlines()]
+    named = sum(any(map(is_audio, row)) for row in cells)
+    has_text = any(set(row) & set(TEXT_COLUMNS) for row in cells)
+    return is_audio(path) or (not has_text and 2 * named >= sum(map(any, cells)) > 0)
+
+
+def read_clips(paths: Iterable[Path], column: str | None = None) -> list[Example]:
+    """The `text` of each example is the absolute path of its audio."""
+    clips = []
+    for path in paths:
+        if not (found := list(_in_folder(path) if path.is_dir() else _listed(path, column))):
+            raise AttuneError(
+                f"{path} has no labelled clip. Name a folder of RAVDESS, TESS, SAVEE, EmoDB or "
+                "CREMA-D, or a list with a `path` and a `label` for each clip."
+            )
+        clips += found
+    return clips
+
+
+def _in_folder(folder: Path) -> Iterator[Example]:
+    files = (f for f in folder.absolute().rglob("*") if is_audio(f) and not f.name.startswith("."))
+    clips = {path: _named(path) for path in sorted(files)}
+    if unnamed := [path for path, clip in clips.items() if clip is None]:
+        print(
+            f"Left out for want of a label in the name: {len(unnamed)}, such as {unnamed[0]}",
+            file=sys.stderr,
+        )
+    # Some downloads hold a corpus twice, in two folders.
+    once = {(clip.speaker, path.stem.lower()): clip for path, clip in clips.items() if clip}
+    yield from once.values()
+
+
+def _named(path: Path) -> Example | None:
+    name = path.with_suffix("").as_posix().lower()
+    for corpus, (pattern, labels) in _CORPORA.items():
+        if (match := re.search(pattern + "$", name)) and match["label"] in labels:
+            emotions, speaker = {labels[match["label"]]: 1.0}, f"{corpus} {match['speaker']}"
+            return Example(str(path), emotions, (None,) * len(FLAGS), str(path), corpus, speaker)
+    return None
+
+
+def _listed(path: Path, column: str | None) -> Iterator[Example]:
+    """A relative path starts from the list's folder."""
+    if is_audio(path):
+        raise AttuneError(f"{path} is one clip. Name its folder, or a list of paths and labels.")
+    for row in labelled_rows(path, column, _PATH_COLUMNS):
+        if (example := to_example(row)) is None or not example.emotions:
+            continue
+        if not (clip := (path.parent / Path(row.text).expanduser()).resolve()).is_file():
+            raise AttuneError(f"{row.place}: there is no file {clip}.")
+        named = _named(clip)
+        yield example._replace(
+            text=str(clip),
+            flags=(None,) * len(FLAGS),
+            emotions={_SPELLINGS.get(name, name): p for name, p in example.emotions.items()},
+            speaker=str(row.fields.get("speaker") or (named.speaker if named else "")).lower(),
+        )

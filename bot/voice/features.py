@@ -1,0 +1,46 @@
+"""The 190 acoustic features of `dcrf-bilstm`, for each tenth of a second."""
+
+import librosa
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from .audio import RATE
+
+FEATURES = 190
+_WINDOW, _HOP, _FRAMES_IN_A_STEP = 1024, 512, 3
+# The deviation of a cepstral coefficient, and its slopes, are taken over this many frames.
+_CONTEXT = 9
+# The constant-Q transform needs this much for its lowest note.
+_FEWEST_SAMPLES = RATE
+_OCTAVES = 5
+
+
+def acoustic_steps(piece: np.ndarray) -> np.ndarray:
+    """(step, feature): 80 MFCC, 36 chroma, 64 log-mel, 6 contrast, 3 energy, 1 zero-crossing."""
+    piece, feature = np.pad(piece, (0, max(0, _FEWEST_SAMPLES - len(piece)))), librosa.feature
+    spectrum = np.abs(librosa.stft(piece, n_fft=_WINDOW, hop_length=_HOP))
+    mel = librosa.power_to_db(feature.melspectrogram(S=spectrum**2, sr=RATE, n_mels=64))
+    mfcc = feature.mfcc(S=mel, n_mfcc=20)
+    variance = uniform_filter1d(mfcc**2, _CONTEXT) - uniform_filter1d(mfcc, _CONTEXT) ** 2
+    lowest = librosa.note_to_hz("C2")
+    notes = np.abs(librosa.cqt(piece, sr=RATE, hop_length=_HOP, fmin=lowest, n_bins=12 * _OCTAVES))
+    energy = feature.rms(S=spectrum, frame_length=_WINDOW)
+    loudness = librosa.amplitude_to_db(energy)
+    rows = [
+        mfcc,
+        feature.delta(mfcc, width=_CONTEXT),
+        feature.delta(mfcc, width=_CONTEXT, order=2),
+        np.sqrt(variance.clip(0)),
+        feature.chroma_stft(S=spectrum**2, sr=RATE, tuning=0),
+        feature.chroma_cqt(C=notes, bins_per_octave=12),
+        feature.chroma_cens(C=notes, bins_per_octave=12, win_len_smooth=_CONTEXT),
+        mel,
+        feature.spectral_contrast(S=spectrum, sr=RATE, n_bands=5),
+        energy,
+        loudness,
+        feature.delta(loudness, width=_CONTEXT),
+        feature.zero_crossing_rate(piece, frame_length=_WINDOW, hop_length=_HOP),
+    ]
+    count = min(row.shape[1] for row in rows) // _FRAMES_IN_A_STEP
+    frames = np.concatenate([row[:, : count * _FRAMES_IN_A_STEP] for row in rows])
+    return frames.T.reshape(count, _FRAMES_IN_A_STEP, FEATURES).mean(axis=1).astype(np.float16)
