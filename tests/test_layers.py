@@ -41,3 +41,8 @@ def test_the_command_line_starts_without_heavy_libraries():
 def test_serving_on_a_cpu_needs_no_torch(emotion_model):
     code = "from rasa_attune import EmotionModel; EmotionModel.load(device='cpu').predict(['hi'])"
     assert not modules_after(code) & {"torch", "transformers", "rasa"}
+
+
+def test_a_text_desk_loads_nothing_of_voice():
+    heavy = {"av", "ctranslate2", "faster_whisper", "librosa"}
+    assert not modules_after("import rasa_attune.cli, rasa_attune.desk.app") & heavy

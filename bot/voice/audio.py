@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, groupby
 
 import av
 import numpy as np
@@ -43,9 +45,17 @@ def to_mp3(samples: np.ndarray) -> bytes:
 
 
 def _blocks(data: bytes) -> Iterator[np.ndarray]:
-    resampler = av.AudioResampler("flt", "mono", RATE)
+    # Recordings that were joined end to end may differ in rate or channels.
+    for _, run in groupby(_frames(data), lambda f: (f.rate, f.layout.name, f.format.name)):
+        resampler = av.AudioResampler("flt", "mono", RATE)
+        for frame in chain(run, [None]):
+            yield from (part.to_ndarray()[0] for part in resampler.resample(frame))
+
+
+def _frames(data: bytes) -> Iterator[av.AudioFrame]:
     options = {"format_whitelist": _CONTAINERS}
     with av.open(io.BytesIO(data), "r", options=options, metadata_errors="ignore") as container:
-        for frame in container.decode(audio=0):
-            yield from (part.to_ndarray()[0] for part in resampler.resample(frame))
-    yield from (part.to_ndarray()[0] for part in resampler.resample(None))
+        for packet in container.demux(container.streams.audio[0]):
+            # A tag in the middle or at the end of an MP3 is a packet that holds no sound.
+            with suppress(av.InvalidDataError):
+                yield from packet.decode()

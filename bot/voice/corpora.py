@@ -3,6 +3,8 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile
+from operator import not_
 from pathlib import Path
 
 from ..emotion.examples import Example, labelled_rows, to_example
@@ -64,9 +66,10 @@ def holds_clips(path: Path) -> bool:
     except OSError:
         return False
     cells = [re.split(r'\s*[,;|\t"]\s*', line.strip()) for line in start.splitlines()]
-    named = sum(any(map(is_audio, row)) for row in cells)
+    # Past any title and header, most rows name a clip.
+    named = list(dropwhile(not_, (any(map(is_audio, row)) for row in cells if any(row))))
     has_text = any(set(row) & set(TEXT_COLUMNS) for row in cells)
-    return is_audio(path) or (not has_text and 2 * named >= sum(map(any, cells)) > 0)
+    return is_audio(path) or (not has_text and 2 * sum(named) > len(named))
 
 
 def read_clips(paths: Iterable[Path], column: str | None = None) -> list[Example]:

@@ -1,5 +1,7 @@
 """The 190 acoustic features of `dcrf-bilstm`, for each tenth of a second."""
 
+from functools import cache
+
 import librosa
 import numpy as np
 from scipy.ndimage import uniform_filter1d
@@ -10,8 +12,7 @@ FEATURES = 190
 _WINDOW, _HOP, _FRAMES_IN_A_STEP = 1024, 512, 3
 # The deviation of a cepstral coefficient, and its slopes, are taken over this many frames.
 _CONTEXT = 9
-# The constant-Q transform needs this much for its lowest note.
-_FEWEST_SAMPLES = RATE
+_FEWEST_SAMPLES = _CONTEXT * _HOP
 _OCTAVES = 5
 
 
@@ -22,8 +23,7 @@ def acoustic_steps(piece: np.ndarray) -> np.ndarray:
     mel = librosa.power_to_db(feature.melspectrogram(S=spectrum**2, sr=RATE, n_mels=64))
     mfcc = feature.mfcc(S=mel, n_mfcc=20)
     variance = uniform_filter1d(mfcc**2, _CONTEXT) - uniform_filter1d(mfcc, _CONTEXT) ** 2
-    lowest = librosa.note_to_hz("C2")
-    notes = np.abs(librosa.cqt(piece, sr=RATE, hop_length=_HOP, fmin=lowest, n_bins=12 * _OCTAVES))
+    notes = _constant_q(piece)
     energy = feature.rms(S=spectrum, frame_length=_WINDOW)
     loudness = librosa.amplitude_to_db(energy)
     rows = [
@@ -44,3 +44,18 @@ def acoustic_steps(piece: np.ndarray) -> np.ndarray:
     count = min(row.shape[1] for row in rows) // _FRAMES_IN_A_STEP
     frames = np.concatenate([row[:, : count * _FRAMES_IN_A_STEP] for row in rows])
     return frames.T.reshape(count, _FRAMES_IN_A_STEP, FEATURES).mean(axis=1).astype(np.float16)
+
+
+def _constant_q(piece: np.ndarray) -> np.ndarray:
+    """`librosa.cqt` builds its filters on every call, which takes longer than all the rest."""
+    filters = _wavelets()
+    padded = np.pad(piece, filters.shape[1] // 2)
+    frames = librosa.util.frame(padded, frame_length=filters.shape[1], hop_length=_HOP)
+    return np.abs(filters @ frames.astype(filters.dtype))
+
+
+@cache
+def _wavelets() -> np.ndarray:
+    notes = librosa.cqt_frequencies(12 * _OCTAVES, fmin=librosa.note_to_hz("C2"))
+    filters, lengths = librosa.filters.wavelet(freqs=notes, sr=RATE, pad_fft=False)
+    return (filters * np.sqrt(lengths)[:, None]).astype(np.complex64)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import ctranslate2
 import numpy as np
-from faster_whisper.transcribe import get_compression_ratio
 from tokenizers import Tokenizer
 
 from ..hub import built, fetch, folder_stamp
@@ -16,10 +15,9 @@ from .encoder import FRAMES_A_SECOND, States
 _ENGLISH = "<|en|>"
 # Whisper takes a strong accent for another language, so English gets the benefit of the doubt.
 _SURELY_NOT_ENGLISH = 0.9
-# Whisper's own signs of a failed decoding: the mean log-probability, and text that loops.
-_LEAST_SCORE, _MOST_COMPRESSION = -1.0, 2.4
-_MOST_NO_SPEECH = 0.6
-# Far more than the fastest talker needs. It cuts a loop short.
+# Whisper's own signs of a guess: a low mean log-probability, and its token for no speech.
+_LEAST_SCORE, _MOST_NO_SPEECH = -1.0, 0.6
+# Far more than the fastest talker needs, so a decoding that uses them all is going in circles.
 _TOKENS_A_SECOND, _SPARE_TOKENS, _MOST_TOKENS = 10, 20, 220
 _BEAMS_FOR_A_SECOND_TRY = 4
 
@@ -52,9 +50,8 @@ class Transcriber:
             if result.no_speech_prob > _MOST_NO_SPEECH:
                 break
             tokens = result.sequences_ids[0]
-            text = self._tokenizer.decode(tokens).strip()
-            loops = len(tokens) >= most or get_compression_ratio(text) > _MOST_COMPRESSION
-            if result.scores[0] >= _LEAST_SCORE and not loops:
+            if result.scores[0] >= _LEAST_SCORE and len(tokens) < most:
+                text = self._tokenizer.decode(tokens).strip()
                 return text if any(map(str.isalnum, text)) else ""
         return ""
 

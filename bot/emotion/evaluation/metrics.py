@@ -147,7 +147,7 @@ def worst_mistakes(examples: Sequence[Example], readings: Sequence[Any]) -> list
             )
         for flag, truth in zip(FLAGS, example.flags, strict=True):
             if truth is not None and (truth > 0.5) != (fired := flag in reading["triggers"]):
-                score: float = reading[flag]  # type: ignore[literal-required]
+                score: float = reading[flag]
                 said = (f"no {flag}", flag) if fired else (flag, f"no {flag}")
                 found.append((True, score if fired else 1 - score, *said))
         mistakes += [(*mistake, example) for mistake in found]

@@ -1,0 +1,107 @@
+"""Words and tone of a voice note, beside the transformers pipeline for words alone.
+
+python -m benchmarks.speed.voice --corpora DIR
+"""
+
+import random
+import re
+import sys
+from pathlib import Path
+
+import numpy as np
+import typer
+from rapidfuzz.distance import Levenshtein
+
+from benchmarks.speech_corpora import cremad
+from benchmarks.speed.messages import Messages
+from benchmarks.speed.timing import beside, seconds, spread
+from rasa_attune.voice.audio import RATE, decode
+from rasa_attune.voice.errors import NoSpeech
+from rasa_attune.voice.listener import Listener
+from rasa_attune.voice.settings import VoiceSettings
+from rasa_attune.voice.tone import DEFAULT_WHISPER
+
+sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
+from spoken import encoded, spoken
+
+# What the actors of CREMA-D say, but for the sentence with a number in it.
+_SENTENCES = {
+    "TIE": "That is exactly what happened",
+    "IOM": "I'm on my way to the meeting",
+    "IWW": "I wonder what this is about",
+    "TAI": "The airplane is almost full",
+    "MTI": "Maybe tomorrow it will be cold",
+    "IWL": "I would like a new alarm clock",
+    "ITH": "I think I have a doctor's appointment",
+    "DFA": "Don't forget a jacket",
+    "ITS": "I think I've seen this before",
+    "TSI": "The surface is slick",
+    "WSI": "We'll stop in a couple of minutes",
+}
+
+
+def _notes(texts: list[str], length: float, count: int) -> list[tuple[str, bytes]]:
+    """Questions that are spoken one after another for about `length` seconds."""
+    notes, said = [], []
+    for text in texts:
+        samples = np.concatenate([spoken(line) for line in (*said, text)])
+        if len(samples) > 1.1 * length * RATE:
+            continue
+        said.append(text)
+        if len(samples) > 0.9 * length * RATE:
+            notes.append((" ".join(said), encoded(samples, ".webm", 48_000)))
+            said = []
+        if len(notes) == count:
+            break
+    return notes
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower().replace("'", ""))
+
+
+def _word_errors(said: list[str], heard: list[str]) -> str:
+    errors = sum(
+        Levenshtein.distance(_words(a), _words(b)) for a, b in zip(said, heard, strict=True)
+    )
+    return f"{errors / sum(len(_words(text)) for text in said):.1%}"
+
+
+def main(corpora: Path = typer.Option(...), acted: int = 40) -> None:
+    from transformers import pipeline
+
+    listener, peer = Listener(), pipeline("automatic-speech-recognition", DEFAULT_WHISPER)
+    # Told the language and greedy like ours, which is the pipeline at its fastest.
+    options = {"language": "en", "num_beams": 1}
+
+    def ours(data: bytes, heard: list[str]) -> None:
+        try:
+            heard.append(listener.hear(data).text)
+        except NoSpeech:
+            heard.append("")
+
+    def theirs(data: bytes, heard: list[str]) -> None:
+        heard.append(peer(decode(data, VoiceSettings()), generate_kwargs=options)["text"])
+
+    questions = [q for q in Messages.read(corpora, "test").questions if not re.search(r"\d", q)]
+    clips = [
+        (Path(clip.text), Path(clip.text).name.split("_")[1]) for clip in cremad(corpora)[0][1]
+    ]
+    chosen = random.Random(0).sample([c for c in clips if c[1] in _SENTENCES], acted)
+    sets = {
+        "5 seconds": _notes(questions[:300], 5, 12),
+        "25 seconds": _notes(questions[300:], 25, 3),
+        "CREMA-D": [(_SENTENCES[code], path.read_bytes()) for path, code in chosen],
+    }
+    for work in (ours, theirs):
+        work(sets["5 seconds"][0][1], [])
+    for name, notes in sets.items():
+        said, by_us, by_them = [text for text, _ in notes], [], []
+        times = np.array([(seconds(ours, d, by_us), seconds(theirs, d, by_them)) for _, d in notes])
+        print(f"{name}, {len(notes)} notes: {spread(times[:, 0])}")
+        print(beside("pipeline", *times.T))
+        print(f"  word errors {_word_errors(said, by_us)}, pipeline {_word_errors(said, by_them)}")
+
+
+if __name__ == "__main__":
+    typer.run(main)
