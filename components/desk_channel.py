@@ -17,6 +17,7 @@ from sanic.request import Request
 from sanic.response import HTTPResponse
 
 from rasa_attune.desk.rasa_link import KEY_PURPOSE
+from rasa_attune.emotion.reading import TONE_KEY
 from rasa_attune.errors import AttuneError
 from rasa_attune.escalation import transcript, turns
 from rasa_attune.escalation.schema import messages
@@ -157,11 +158,13 @@ async def _fetch(agent: Agent, store: Store, sender: str, after: int | None) -> 
 async def _run_turn(agent: Agent, store: Store, message: Record) -> None:
     # Rasa reads a leading slash as an intent with slots, which only a button may send.
     typed = "／" + message.text[1:] if message.text.startswith("/") else message.text
+    extras = message.extras or {}
     turn = UserMessage(
-        (message.extras or {}).get("payload", typed),
+        extras.get("payload", typed),
         sender_id=message.chat_id,
         input_channel=transcript.DESK,
         message_id=message.id,
+        metadata={TONE_KEY: extras["tone"]} if "tone" in extras else None,
     )
     try:
         handled = agent.processor.handle_message(turn)

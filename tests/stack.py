@@ -13,6 +13,8 @@ import psutil
 
 ATTUNE = str(Path(sys.executable).with_name("attune"))
 ROOT = Path(__file__).parent.parent
+# Whisper takes a gigabyte and seconds of CPU to load, so only those who need it turn it on.
+NO_VOICE, WITH_VOICE = ({"ATTUNE_VOICE__ENABLED": on} for on in ("false", "true"))
 
 
 def free_port():
@@ -51,7 +53,8 @@ class Stack:
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         self.http = httpx.Client(base_url=self.url, timeout=60, trust_env=False)
-        self.environment = {**os.environ, **(environment or {}), "ATTUNE_STATE_DIR": str(state)}
+        given = {**NO_VOICE, **(environment or {})}
+        self.environment = {**os.environ, **given, "ATTUNE_STATE_DIR": str(state)}
         self._output = self.state / "up.txt"
         with self._output.open("w") as output:
             self.process = subprocess.Popen(

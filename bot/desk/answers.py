@@ -13,6 +13,11 @@ class Chat(BaseModel):
     token: str = Field(..., description="The bearer token for this chat's calls.")
 
 
+class Voice(BaseModel):
+    seconds: float
+    playable: bool = Field(..., description="False if the audio was dropped for a card number.")
+
+
 class Message(BaseModel):
     seq: int = Field(..., description="Its place in the chat. Numbers rise, with gaps.")
     id: str
@@ -23,10 +28,15 @@ class Message(BaseModel):
     buttons: list[dict[str, Any]]
     image: str | None = None
     custom: Any = None
+    voice: Voice | None = Field(None, description="Set if `text` is a voice note's transcript.")
 
 
 class Replies(BaseModel):
     messages: list[Message]
+
+
+class NoteReplies(Replies):
+    note: Message = Field(..., description="The note as it is stored, with its transcript.")
 
 
 class ChatView(Replies):

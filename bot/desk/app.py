@@ -18,6 +18,7 @@ from ..errors import AttuneError
 from ..escalation import errors
 from ..escalation.store import DATABASE_FAULTS, Store
 from ..settings import load_settings
+from ..voice.errors import NoteTooLarge
 from . import (
     routes_cases,
     routes_conversations,
@@ -40,8 +41,10 @@ _STATUSES = {
     errors.Forbidden: 403,
     errors.NotFound: 404,
     errors.TooLarge: 413,
+    NoteTooLarge: 413,
     errors.Invalid: 422,
     errors.TooFast: 429,
+    errors.Busy: 503,
     RasaFault: 503,
 }
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": str(WINDOW_SECONDS)}}

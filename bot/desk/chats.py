@@ -6,12 +6,14 @@ from typing import Any
 
 import jwt
 
-from ..escalation import queue, transcript
+from ..escalation import queue, recordings, transcript
+from ..escalation.cards import mask_spoken_cards
 from ..escalation.decision import ACTIVE, BOT_ANSWERS, ENDED, QUEUED, WAITING
 from ..escalation.errors import Conflict, Invalid, NotSignedIn, TooLarge
 from ..escalation.schema import messages
 from ..escalation.store import Record, Transaction
 from . import limits
+from .hearing_worker import Note
 from .limits import digest
 
 TYPING_SECONDS = 5
@@ -51,20 +53,34 @@ def accept(
     if stored := transcript.by_id(tx, chat_id, "customer", id):
         return stored.seq, stored.todo is not None
     text = checked_text(tx, text)
-    escalation = queue.current(tx, chat_id)
-    state = queue.state(tx, chat, escalation)
-    if state == ENDED:
-        raise Conflict("This chat has ended. Start a new one.")
-    limits.spend(tx, f"messages:{chat_id}", tx.settings.desk.messages_per_minute, "messages")
+    _admit(tx, chat)
     extras = None
     if payload is not None:
         text, extras = _button_title(tx, chat_id, payload), {"payload": payload}
-    todo = transcript.ANSWER if state in BOT_ANSWERS else transcript.LISTEN
-    seq = transcript.append(tx, chat, "customer", text, id, extras=extras, todo=todo)
-    if state == ACTIVE:
-        transcript.touch(tx, chat, customer_typed_at=0)
-        queue.note_customer_message(tx, chat, escalation)
-    return seq, True
+    return _append(tx, chat, id, text, extras), True
+
+
+def admit_note(tx: Transaction, chat_id: str, token: str, id: str) -> Record | None:
+    """Refuse a voice note that would be heard in vain. Returns its message, if it is a repeat."""
+    chat = own(tx, chat_id, token, lock=True)
+    if (stored := transcript.by_id(tx, chat_id, "customer", id)) is None:
+        _admit(tx, chat)
+    return stored
+
+
+def accept_note(tx: Transaction, chat_id: str, token: str, id: str, note: Note) -> Record:
+    """Store an admitted note, whatever its length in words, and though its chat has since ended."""
+    chat = own(tx, chat_id, token, lock=True)
+    if stored := transcript.by_id(tx, chat_id, "customer", id):
+        return stored
+    text = mask_spoken_cards(note.text) if tx.settings.escalation.mask_cards else note.text
+    # What was masked in the words is still there in the audio.
+    playable = text == note.text
+    voice = {"seconds": round(note.seconds, 1), "playable": playable}
+    seq = _append(tx, chat, id, text, {"voice": voice, "tone": note.tone})
+    if playable:
+        recordings.keep(tx, chat_id, seq, note.mp3)
+    return transcript.at(tx, chat_id, seq)
 
 
 def explain_delay(tx: Transaction, chat_id: str, seq: int) -> None:
@@ -124,6 +140,25 @@ def close(tx: Transaction, chat: Record) -> None:
         transcript.send(tx, chat, "system", tx.settings.escalation.notices.customer_left)
         if not (escalation.agent or escalation.contact or "safety" in escalation.reasons):
             queue.close(tx, chat, escalation, "withdrawn")
+
+
+def _admit(tx: Transaction, chat: Record) -> None:
+    if queue.state(tx, chat, None) == ENDED:
+        raise Conflict("This chat has ended. Start a new one.")
+    limits.spend(tx, f"messages:{chat.id}", tx.settings.desk.messages_per_minute, "messages")
+
+
+def _append(
+    tx: Transaction, chat: Record, id: str, text: str, extras: dict[str, Any] | None
+) -> int:
+    escalation = queue.current(tx, chat.id)
+    state = queue.state(tx, chat, escalation)
+    todo = transcript.ANSWER if state in BOT_ANSWERS else transcript.LISTEN
+    seq = transcript.append(tx, chat, "customer", text, id, extras=extras, todo=todo)
+    if state == ACTIVE:
+        transcript.touch(tx, chat, customer_typed_at=0)
+        queue.note_customer_message(tx, chat, escalation)
+    return seq
 
 
 def _button_title(tx: Transaction, chat_id: str, payload: str) -> str:

@@ -1,5 +1,7 @@
 """Checks on every request, and protective headers on every answer."""
 
+import re
+
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -8,10 +10,12 @@ from .web import Json
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: https:; "
-    "font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors "
+    "media-src blob:; font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors "
 )
 # JSON may spell one character as two escapes of six bytes.
 _BYTES_FOR_A_CHARACTER = 12
+_VOICE_NOTE = re.compile(r"/api/chats/[^/]+/voice")
 
 
 class Guard:
@@ -38,6 +42,10 @@ class Guard:
         if "\0" in scope["path"]:
             return await Json({"detail": "Not Found"}, 404)(scope, receive, send_guarded)
 
+        # Its route reads the body, under its own limit, once it knows who is sending.
+        if _VOICE_NOTE.fullmatch(scope["path"]):
+            return await self._app(scope, receive, send_guarded)
+
         body, more = b"", True
         while more:
             message = await receive()
@@ -57,6 +65,7 @@ class Guard:
     def _headers(self, path: str) -> dict[str, str]:
         return {
             "Content-Security-Policy": _POLICY + (self._embedders if path == "/" else "'none'"),
+            "Permissions-Policy": "microphone=(self)" if path == "/" else "microphone=()",
             "X-Content-Type-Options": "nosniff",
             "Referrer-Policy": "no-referrer",
             "Cache-Control": "no-store" if path.startswith("/api/") else "no-cache",

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Request
 
-from ..escalation import audit, casework, transcript
+from ..escalation import audit, casework, recordings, transcript
 from ..escalation.errors import Conflict, Invalid
 from ..escalation.schema import messages
 from ..escalation.store import Record, Transaction
@@ -12,7 +12,7 @@ from ..respond.conversation import Line
 from . import views
 from .chats import checked_text
 from .routes_cases import StaffMessage
-from .web import Json, Number, Staff, TheDesk
+from .web import Json, Mp3, Number, Staff, TheDesk
 
 # A sender id from one of Rasa's channels may hold a slash.
 router = APIRouter(prefix="/api/conversations/{chat_id:path}", tags=["conversations"])
@@ -37,6 +37,13 @@ async def summarise(chat_id: str, me: Staff, desk: TheDesk) -> Json:
 @router.get("/draft")
 async def draft_reply(chat_id: str, me: Staff, desk: TheDesk) -> Json:
     return Json({"text": await desk.drafter.reply(await desk.store.read(_lines, me, chat_id))})
+
+
+@router.get("/messages/{seq}/audio", response_class=Mp3)
+def play_note(chat_id: str, seq: Number, me: Staff, desk: TheDesk) -> Mp3:
+    with desk.store.reading() as tx:
+        views.readable(tx, me, chat_id)
+        return Mp3(recordings.get(tx, chat_id, seq))
 
 
 @router.get("/messages/{seq}/explanation")

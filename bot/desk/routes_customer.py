@@ -1,18 +1,23 @@
 """The customer's routes."""
 
 import time
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
-from ..escalation import transcript
+from ..escalation import recordings, transcript
 from . import answers, chats, limits
-from .web import LARGEST_NUMBER, Address, ChatToken, Json, TheDesk, Wait
+from .service import Desk
+from .web import LARGEST_NUMBER, Address, ChatToken, Json, Mp3, Number, TheDesk, Wait
 
 router = APIRouter(prefix="/api", tags=["customer"])
 
 _CHANGES_PER_MINUTE = 10
+_AUDIO_BODY = {
+    "required": True,
+    "content": {"audio/*": {"schema": {"type": "string", "format": "binary"}}},
+}
 
 
 class NewChat(BaseModel):
@@ -37,9 +42,11 @@ class Rating(BaseModel):
 
 @router.get("/site")
 async def site(desk: TheDesk) -> Json:
-    config = desk.settings.desk
+    config, voice = desk.settings.desk, desk.settings.voice
     names = ("name", "greeting", "max_message_characters")
-    return Json({name: getattr(config, name) for name in names})
+    limited = {"max_seconds": voice.max_seconds, "max_megabytes": voice.max_megabytes}
+    offered = {"voice": limited if desk.voice.hearer.available else None}
+    return Json({name: getattr(config, name) for name in names} | offered)
 
 
 @router.post("/chats", response_model=answers.Chat)
@@ -54,11 +61,34 @@ async def send_message(
     """Gives the replies of this turn. Repeating an `id` changes nothing."""
     store, started = desk.store, time.monotonic()
     seq, awaits = await store.write(chats.accept, chat_id, token, body.id, body.text, body.payload)
-    if awaits and not await desk.serve(chat_id):
-        await store.write(chats.explain_delay, chat_id, seq)
-    replies = await store.read(transcript.replies, chat_id, seq)
+    replies = await _replies(desk, chat_id, seq, awaits)
     store.meter.observe("stage_seconds", "whole", time.monotonic() - started)
-    return Json({"messages": [transcript.public(reply) for reply in replies]})
+    return Json({"messages": replies})
+
+
+@router.post(
+    "/chats/{chat_id}/voice",
+    response_model=answers.NoteReplies,
+    openapi_extra={"requestBody": _AUDIO_BODY},
+)
+async def send_voice_note(
+    chat_id: str,
+    id: Annotated[str, Query(min_length=1, max_length=100)],
+    token: ChatToken,
+    desk: TheDesk,
+    request: Request,
+) -> Json:
+    """The body is an audio file. Gives its transcript and the replies, as for a typed message."""
+    note = await desk.voice.accept(chat_id, token, id, request)
+    replies = await _replies(desk, chat_id, note.seq, note.todo is not None)
+    return Json({"note": transcript.public(note), "messages": replies})
+
+
+@router.get("/chats/{chat_id}/messages/{seq}/audio", response_class=Mp3)
+def play_own_note(chat_id: str, seq: Number, token: ChatToken, desk: TheDesk) -> Mp3:
+    with desk.store.reading() as tx:
+        chats.own(tx, chat_id, token)
+        return Mp3(recordings.get(tx, chat_id, seq))
 
 
 @router.get("/chats/{chat_id}/messages", response_model=answers.ChatView)
@@ -119,3 +149,9 @@ def close_chat(chat_id: str, token: ChatToken, desk: TheDesk) -> Json:
     with desk.store.writing() as tx:
         chats.close(tx, chats.own(tx, chat_id, token, lock=True))
     return Json()
+
+
+async def _replies(desk: Desk, chat_id: str, seq: int, awaits: bool) -> list[dict[str, Any]]:
+    if awaits and not await desk.serve(chat_id):
+        await desk.store.write(chats.explain_delay, chat_id, seq)
+    return list(map(transcript.public, await desk.store.read(transcript.replies, chat_id, seq)))

@@ -18,6 +18,7 @@ from . import accounts, erasure, limits
 from .explanations import Explainer
 from .live import Watcher
 from .rasa_link import RasaFault, RasaLink
+from .voice_notes import VoiceNotes
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,7 @@ class Desk:
         self.watcher = Watcher(store)
         self.drafter = Drafter(store.settings.responder)
         self.explainer = Explainer(store.settings.state)
+        self.voice = VoiceNotes(store)
         self._serving: Counter[str] = Counter()
         self._catching_up: set[asyncio.Task[bool]] = set()
         self._watching_since = store.clock()
@@ -55,6 +57,7 @@ class Desk:
                 _every(0.1, self.watcher.tick),
                 _every(1, self.watcher.listen),
                 _every(1, self.rasa.revive),
+                _every(1, self.voice.hearer.keep),
                 _every(SAVE_SECONDS, lambda: asyncio.to_thread(self.store.save_meter)),
                 _every(0.5, self._catch_up),
                 _every(1, lambda: asyncio.to_thread(self.keep_queue)),

@@ -29,7 +29,8 @@ def fields(record: Record, names: str) -> View:
 
 def message(record: Record) -> View:
     own = fields(record, "reading intent abusive acknowledgement delivery correction")
-    return transcript.public(record) | own
+    # The reading has the tone too, but not until Rasa has made one.
+    return transcript.public(record) | own | {"tone": (record.extras or {}).get("tone")}
 
 
 def escalation_list(tx: Transaction, me: Record, status: str, limit: int, offset: int) -> View:

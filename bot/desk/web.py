@@ -30,6 +30,10 @@ class Json(Response):
         super().__init__(json.dumps({} if content is None else content), status_code, **options)
 
 
+class Mp3(Response):
+    media_type = "audio/mpeg"
+
+
 async def _desk(request: Request) -> Desk:
     return request.app.state.desk
 

@@ -10,10 +10,10 @@ import sqlalchemy as sa
 
 from ..errors import AttuneError
 from ..settings import Settings
-from .schema import Serial, canned, chats, metadata, staff
+from .schema import Serial, canned, chats, metadata, recordings, staff
 from .store import Store, Transaction, cause_of
 
-_ROWS_AT_ONCE = 1000
+_ROWS_AT_ONCE, _RECORDINGS_AT_ONCE = 1000, 20
 
 
 def back_up(store: Store, file: Path) -> int:
@@ -77,8 +77,10 @@ def _require_whole(path: Path, file: Path) -> None:
 
 def _copy(source: Transaction, target: Transaction) -> int:
     for table in metadata.sorted_tables:
-        rows = source.run(table.select().execution_options(stream_results=True))
-        for batch in rows.mappings().partitions(_ROWS_AT_ONCE):
+        at_once = _RECORDINGS_AT_ONCE if table is recordings else _ROWS_AT_ONCE
+        streamed = table.select().execution_options(stream_results=True, max_row_buffer=at_once)
+        rows = source.run(streamed)
+        for batch in rows.mappings().partitions(at_once):
             target.connection.execute(table.insert(), list(map(dict, batch)))
         id = table.c.get("id")
         if target.connection.dialect.name == "postgresql" and id is not None and id.type is Serial:

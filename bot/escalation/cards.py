@@ -11,12 +11,28 @@ _RUN = re.compile(r"\d(?:[\s.,/_\-\u00ad\u200b-\u2015\u2060]{0,3}\d){12,}")
 _ISSUED = re.compile(r"4\d{12}|3[068]\d{12}|3[47]\d{13}|[2-6]\d{15,18}")
 _LENGTHS = range(13, 20)
 _DOUBLED = str.maketrans("0123456789", "0246813579")
+_SAID_DIGIT = r"(?:\d|\b(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)\b)"
+_SAID_GAP = r"[\s.,/…\-–—]{0,4}(?:\b(?:u[hm]|erm?|and|then|dash|space)\b[\s.,…]{1,4}){0,2}"
+# From an issuer's first digit, and at most one digit short of the shortest common card.
+_SAID_CARD = re.compile(
+    rf"\b(?:[2-6]|(?:two|three|four|five|six)\b)(?:{_SAID_GAP}{_SAID_DIGIT}){{13,}}", re.IGNORECASE
+)
 
 
 def mask_cards(text: str) -> str:
     """Hide all but the last four digits of each card. Offsets into the text stay true."""
     hidden = {place for places in _cards(text) for place in places[:-4]}
     return "".join(MASK if i in hidden else c for i, c in enumerate(text)) if hidden else text
+
+
+def mask_spoken_cards(text: str) -> str:
+    """A transcript may drop, repeat or mishear a digit, so the check digit proves nothing there."""
+
+    def hide(card: re.Match[str]) -> str:
+        digit = re.compile(_SAID_DIGIT, re.IGNORECASE)
+        return digit.sub(MASK, card[0], len(digit.findall(card[0])) - 4)
+
+    return mask_cards(_SAID_CARD.sub(hide, text))
 
 
 def _cards(text: str) -> Iterator[list[int]]:

@@ -70,6 +70,8 @@ class Decision:
     opens: str | None = None
     contact: str | None = None
     notices: Sequence[str] = ()
+    # The evidence of a heated tone.
+    heat: str | None = None
 
 
 def decide(standing: Standing, heard: Heard, settings: Settings) -> Decision:
@@ -86,8 +88,10 @@ def decide(standing: Standing, heard: Heard, settings: Settings) -> Decision:
         triggers = [trigger for trigger in triggers if trigger.reason in rules.GRAVE]
     reasons = [trigger.reason for trigger in triggers]
     notices = [settings.responder.safety_text] if "safety" in reasons and state != ACTIVE else []
+    heat = rules.heat(heard.reading)
     if state == BOT and triggers:
-        return _opening(Decision(turn, triggers=triggers, notices=notices), standing, settings)
+        opening = Decision(turn, triggers=triggers, notices=notices, heat=heat)
+        return _opening(opening, standing, settings)
 
     contact = None
     if state in (QUEUED, WAITING) and not standing.has_contact and not heard.fills_form:
@@ -103,7 +107,7 @@ def decide(standing: Standing, heard: Heard, settings: Settings) -> Decision:
         if len(heard.text.replace(contact, "").split()) <= _WORDS_AROUND_CONTACT:
             answers, turn = False, turn._replace(unclear=False)
     acknowledge = answers and not unclear and not rules.may_repeat(standing.trail, config)
-    return Decision(turn, answers, acknowledge, triggers, None, contact, notices)
+    return Decision(turn, answers, acknowledge, triggers, None, contact, notices, heat)
 
 
 def review(
@@ -137,7 +141,7 @@ def absence(availability: Availability, has_contact: bool, notices: Notices) -> 
 def _opening(decision: Decision, standing: Standing, settings: Settings) -> Decision:
     notices, availability = settings.escalation.notices, standing.availability
     if availability.staffed:
-        priority = rules.PRIORITIES[decision.triggers[0].reason]
+        priority = rules.opening_priority(decision.triggers[0].reason, decision.heat)
         outlook = notices.place.format(place=availability.place(priority))
     else:
         outlook = absence(availability, False, notices)

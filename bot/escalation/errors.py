@@ -29,3 +29,7 @@ class TooLarge(AttuneError):
 
 class TooFast(AttuneError):
     pass
+
+
+class Busy(AttuneError):
+    pass

@@ -71,12 +71,18 @@ def update(tx: Transaction, chat: Record, escalation: Record, **values: Any) -> 
 
 
 def open_for(
-    tx: Transaction, chat: Record, triggers: Sequence[Trigger], source: dict[str, Any], status: str
+    tx: Transaction,
+    chat: Record,
+    triggers: Sequence[Trigger],
+    source: dict[str, Any],
+    status: str,
+    heat: str | None = None,
 ) -> Record:
     """`source` is the message and the model behind the triggers: `{"seq": ..., "model": ...}`."""
     config, turns = tx.settings.escalation, trail(tx, chat)
     reasons = [trigger.reason for trigger in triggers]
-    priority = rules.PRIORITIES[reasons[0]]
+    priority = rules.opening_priority(reasons[0], heat)
+    tone = {"tone": heat} if priority < rules.PRIORITIES[reasons[0]] else {}
     aside = (None, *config.request_intents, *config.fallback_intents, *config.small_talk_intents)
     id = tx.add(
         escalations,
@@ -84,7 +90,7 @@ def open_for(
         status=status,
         reason=reasons[0],
         reasons=reasons,
-        evidence={"detail": triggers[0].evidence, **source},
+        evidence={"detail": triggers[0].evidence, **source, **tone},
         priority=priority,
         intent=next((turn.intent for turn in turns[::-1] if turn.intent not in aside), None),
         team=rules.team_for(reasons[0], turns, config),
@@ -107,24 +113,35 @@ def raise_for(
     source: dict[str, Any],
 ) -> None:
     """More triggers move a case up the queue, or alert the agent who has it."""
-    config, (reason, evidence) = tx.settings.escalation, triggers[0]
+    config, (reason, detail) = tx.settings.escalation, triggers[0]
     reasons = list(dict.fromkeys([*escalation.reasons, *(t.reason for t in triggers)]))
     priority = rules.raised(escalation.priority, reason)
-    values = {"reasons": reasons, "abusive": "aggression" in reasons, "priority": priority}
+    values = {"reasons": reasons, "abusive": "aggression" in reasons}
+    values |= _with_priority(tx, escalation, priority)
     graver = rules.PRIORITIES[reason] < rules.PRIORITIES[escalation.reason]
     if graver:
-        values |= {"reason": reason, "evidence": {"detail": evidence, **source}}
+        values |= {
+            "reason": reason,
+            "evidence": {**escalation.evidence, "detail": detail, **source},
+        }
     if escalation.status == ACTIVE:
         # A mild alert must not replace a grave one that the agent has yet to answer.
         values["alert"] = min(reason, escalation.alert or reason, key=rules.PRIORITIES.__getitem__)
-    else:
-        if graver:
-            values["team"] = rules.team_for(reason, (), config) or escalation.team
-        if (due_at := tx.now + config.claim_seconds[priority]) < escalation.due_at:
-            values["due_at"] = due_at
+    elif graver:
+        values["team"] = rules.team_for(reason, (), config) or escalation.team
     update(tx, chat, escalation, **values)
     if graver:
         outbox.announce(tx, "raised", chat, escalation)
+
+
+def raise_for_heat(tx: Transaction, chat: Record, escalation: Record, heat: str) -> bool:
+    """Whether the case moved up. Tone moves it once, or shouting would beat waiting."""
+    priority = rules.stepped_up(escalation.priority)
+    if "tone" in escalation.evidence or priority == escalation.priority:
+        return False
+    evidence = {**escalation.evidence, "tone": heat}
+    update(tx, chat, escalation, evidence=evidence, **_with_priority(tx, escalation, priority))
+    return True
 
 
 def note_customer_message(tx: Transaction, chat: Record, escalation: Record | None) -> None:
@@ -190,3 +207,10 @@ def close(tx: Transaction, chat: Record, escalation: Record, outcome: str) -> No
     update(tx, chat, escalation, due_at=None, alert=None, **values)
     # The turns that led here must not escalate the next message all over again.
     transcript.touch(tx, chat, trail=None, risk=0, handed_back=True)
+
+
+def _with_priority(tx: Transaction, escalation: Record, priority: int) -> dict[str, Any]:
+    """A higher priority can bring an unclaimed case's deadline forward."""
+    due_at = tx.now + tx.settings.escalation.claim_seconds[priority]
+    sooner = escalation.status != ACTIVE and due_at < escalation.due_at
+    return {"priority": priority} | ({"due_at": due_at} if sooner else {})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, cast
 
-from ..emotion.reading import Reading
+from ..emotion.reading import Reading, is_heated
 from ..emotion.reading import triggers as reading_triggers
 from .settings import EscalationSettings
 
@@ -65,8 +65,25 @@ def may_repeat(trail: Sequence[Turn], settings: EscalationSettings) -> bool:
 
 
 def raised(priority: int, reason: str) -> int:
-    """The priority after another trigger. Nothing climbs as high as a safety risk."""
-    return min(priority, PRIORITIES[reason], max(priority - 1, 1))
+    """The priority after another trigger."""
+    return min(stepped_up(priority), PRIORITIES[reason])
+
+
+def stepped_up(priority: int) -> int:
+    """Nothing climbs as high as a safety risk."""
+    return min(priority, max(priority - 1, 1))
+
+
+def opening_priority(reason: str, heat: str | None) -> int:
+    return stepped_up(PRIORITIES[reason]) if heat else PRIORITIES[reason]
+
+
+def heat(reading: Reading | None) -> str | None:
+    """The evidence of a heated tone. It is no trigger: it only moves a case up the queue."""
+    if reading and is_heated(reading):
+        tone = reading["tone"]
+        return f"The voice sounded upset ({tone['upset']:.2f}), which raised the priority."
+    return None
 
 
 def team_for(reason: str, trail: Sequence[Turn], settings: EscalationSettings) -> str | None:

@@ -79,7 +79,7 @@ messages = sa.Table(
     sa.Column("author", Text),
     _required("text", Text),
     _required("at", Time),
-    # Buttons and an image, or the payload of the button that was pressed.
+    # Buttons and an image, the payload of the button that was pressed, or a note's length and tone.
     sa.Column("extras", Json),
     sa.Column("reply_to", sa.Integer),
     # What Rasa has yet to do with it: "answer", "listen" or "push".
@@ -94,6 +94,15 @@ messages = sa.Table(
     sa.Column("correction", Json),
     sa.UniqueConstraint("chat_id", "sender", "id", name="one_message_for_an_id"),
     sa.Index("messages_for_charts", "sender", "at", "emotion", "unclear", "acknowledgement"),
+)
+
+# Apart from its message, so that reading a transcript reads no audio.
+recordings = sa.Table(
+    "recordings",
+    metadata,
+    _chat_id(primary_key=True),
+    sa.Column("seq", sa.Integer, primary_key=True, autoincrement=False),
+    _required("mp3", sa.LargeBinary),
 )
 
 escalations = sa.Table(

@@ -136,4 +136,5 @@ def public(message: Record) -> dict[str, Any]:
         "buttons": extras.get("buttons", []),
         "image": extras.get("image"),
         "custom": extras.get("custom"),
+        "voice": extras.get("voice"),
     }

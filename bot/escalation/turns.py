@@ -254,15 +254,18 @@ def _apply(
         queue.raise_for(tx, chat, escalation, triggers, source)
     elif decision.opens:
         action = "escalate"
-        queue.open_for(tx, chat, triggers, source, decision.opens)
+        queue.open_for(tx, chat, triggers, source, decision.opens, decision.heat)
     elif triggers and triggers[0].reason in (("safety",) if ended else rules.GRAVE):
         action = "escalate"
-        opened = queue.open_for(tx, chat, triggers, source, roster.availability(tx).status)
+        status = roster.availability(tx).status
+        opened = queue.open_for(tx, chat, triggers, source, status, decision.heat)
         queue.tell_outlook(tx, chat, opened, tx.settings.escalation.notices.escalated)
     elif any(reply.acknowledgement for reply in exchange.replies):
         action = "acknowledge"
     else:
         action = "answer" if decision.bot_answers else "listen"
+    if decision.heat and escalation and queue.raise_for_heat(tx, chat, escalation, decision.heat):
+        action = action if triggers else "raise"
     if decision.contact and escalation:
         queue.leave_contact(tx, chat, escalation, decision.contact)
 
@@ -270,5 +273,8 @@ def _apply(
     facts.append(f"intent {decision.turn.intent}")
     if reading:
         facts.append(f"{reading['emotion']} {reading['confidence']:.2f}")
+    if reading and (tone := reading.get("tone")):
+        heated = ", heated" if decision.heat else ""
+        facts.append(f"tone {tone['emotion']} {tone['confidence']:.2f}{heated}")
     facts += [f"{trigger.reason}: {trigger.evidence}" for trigger in triggers]
     audit.decision(tx, action, chat.id, source["model"], "; ".join(facts))

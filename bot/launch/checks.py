@@ -11,6 +11,7 @@ from urllib.parse import urljoin
 import httpx
 from packaging.requirements import Requirement
 
+from ..desk.hearing_worker import load_listener
 from ..desk.rasa_link import RasaLink
 from ..emotion.model import EmotionModel
 from ..errors import AttuneError
@@ -44,6 +45,7 @@ def examine(state_dir: Path | None, servers: bool) -> Iterator[Finding]:
         return
     yield Finding("Settings", True, "valid")
     yield _finding("Responder", lambda: _responder(settings))
+    yield _finding("Voice", lambda: _voice(settings))
     yield _finding("Database", lambda: f"{Store(settings).engine.name}, with the current schema")
     if url := settings.redis_url:
         yield _finding("Redis", lambda: _redis(url))
@@ -108,6 +110,16 @@ def _classifier() -> str:
 def _responder(settings: Settings) -> str:
     prepare(settings.responder)
     return f"its prompts are valid and the generator is {settings.responder.generator}"
+
+
+def _voice(settings: Settings) -> str:
+    voice = settings.voice
+    if voice.enabled is False:
+        return "off, by voice.enabled"
+    if not voice.is_on:
+        return "off. The extra rasa-attune[voice] turns it on"
+    load_listener(voice)
+    return f"its models load, for notes of up to {voice.max_seconds} seconds"
 
 
 def _redis(url: str) -> str:

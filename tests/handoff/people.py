@@ -40,6 +40,11 @@ class Customer(Caller):
         assert answer.status_code == 200, answer.text
         return [message["text"] for message in answer.json()["messages"]]
 
+    def speak(self, audio, id=None):
+        """Send a voice note."""
+        url, params = f"/api/chats/{self.id}/voice", {"id": id or uuid.uuid4().hex}
+        return self.http.post(url, content=audio, params=params, headers=self.headers)
+
     def view(self, **params):
         return self.ok("GET", f"chats/{self.id}/messages", **params)
 

@@ -70,6 +70,7 @@ class Servers:
             "attune.yml",
             rasa_url=self.urls["rasa"],
             responder={"generator": "none"},
+            voice={"enabled": False},
             desk={"turn_seconds": 8},
             # So that nothing here depends on where the shipped model is unsure.
             escalation={"disabled": ["uncertain"]},

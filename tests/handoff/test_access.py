@@ -19,7 +19,8 @@ ROUTES = {
         GET /livez  GET /readyz  GET /healthz  GET /api/site  POST /api/chats  POST /api/session""",
     "customer": f"""
         GET {CHAT}/messages  POST {CHAT}/messages  POST {CHAT}/typing  POST {CHAT}/contact
-        POST {CHAT}/rating  POST {CHAT}/close""",
+        POST {CHAT}/rating  POST {CHAT}/close  POST {CHAT}/voice
+        GET {CHAT}/messages/{{seq}}/audio""",
     "agent": f"""
         GET /api/session  PATCH /api/session  POST /api/session/password  GET /api/changes
         GET /api/staff  GET /api/canned  GET /api/escalations  POST /api/escalations/next
@@ -27,6 +28,7 @@ ROUTES = {
         POST {CASE}/needless  POST {CASE}/end  POST {CASE}/transfer  POST {CASE}/resolve
         GET {CONVERSATION}  POST {CONVERSATION}/notes  GET {CONVERSATION}/summary
         GET {CONVERSATION}/draft  GET {CONVERSATION}/messages/{{seq}}/explanation
+        GET {CONVERSATION}/messages/{{seq}}/audio
         PUT {CONVERSATION}/messages/{{seq}}/correction  DELETE /api/session""",
     "supervisor": f"""
         GET /api/conversations  POST {CONVERSATION}/takeover  GET /api/stats  GET /api/log
@@ -80,7 +82,7 @@ def test_every_route_as_each_role(office, role):
         url = path.format(chat_id=customer.id, id=1, seq=2, name="bob", customer_id="c-1")
         body = {"id": "1", "text": "hello", "contact": "ada@example.com", "score": 5}
         status = office.http.request(
-            method, url, json=body, headers=callers[role].headers
+            method, url, params={"id": "1"}, json=body, headers=callers[role].headers
         ).status_code
         audience = AUDIENCES[method, path]
         if audience in ALLOWED[role]:

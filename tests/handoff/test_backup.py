@@ -1,10 +1,11 @@
-"""Backups, between both kinds of database and from the first schema."""
+"""Backups, between both kinds of database and from earlier schemas."""
 
 import sqlite3
 from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
+from handoff.office import recorded
 
 from rasa_attune.errors import AttuneError
 from rasa_attune.escalation import schema
@@ -22,6 +23,7 @@ def rows(office):
 def saved(office, tmp_path):
     customer, sam = office.customer("hello ☃ \\", "aggression"), office.staff("sam")
     sam.do(sam.claim(customer.id), "messages", {"text": "I am here."})
+    customer.speak(b"thank you")
     office.store.save_meter()
     file = tmp_path / "desk.backup"
     assert back_up(office.store, file) == 1
@@ -36,16 +38,24 @@ def test_a_restored_desk_is_the_same_and_goes_on(saved, open_office):
     assert rows(office) == before
     customer.http = sam.http = office.http
     assert customer.texts("agent") == ["I am here."]
+    note = customer.view()["messages"][-1]
+    assert sam.call("GET", f"conversations/{customer.id}/messages/{note['seq']}/audio").content == (
+        recorded(b"thank you")
+    )
     assert sam.case(office.customer("aggression").id)["id"] == 2
 
 
-def test_a_backup_from_the_first_schema_restores(saved, open_office):
+@pytest.mark.parametrize(
+    ("version", "lacks"), [("0001", ["counters", "recordings"]), ("0002", ["recordings"])]
+)
+def test_a_backup_from_an_earlier_schema_restores(saved, open_office, version, lacks):
     file, before, *_ = saved
     with closing(sqlite3.connect(file)) as old:
-        old.executescript("DROP TABLE counters; UPDATE alembic_version SET version_num = '0001'")
+        dropped = "".join(f"DROP TABLE {table}; " for table in lacks)
+        old.executescript(f"{dropped}UPDATE alembic_version SET version_num = '{version}'")
     unchanged, office = file.read_bytes(), open_office()
     restore(office.store, file, replace=False)
-    assert rows(office) == before | {"counters": []}
+    assert rows(office) == before | {table: [] for table in lacks}
     assert file.read_bytes() == unchanged
 
 

@@ -191,8 +191,11 @@ def test_erasing_a_customer_leaves_no_trace_of_them(open_office):
     sue, ada = office.staff("sue", "supervisor"), signed(sub="ada-77", name="Lovelace")
     chats = [office.customer(f"{first} zanzibar", signed=ada) for first in ("hello", "requested")]
     chats[1].post("contact", {"contact": "ada@example.com"})
+    chats[0].speak(b"hello ragusa")
     other = office.customer("hello timbuktu")
     traces = ["zanzibar", "ada-77", "Lovelace", "ada@example.com", chats[0].id, chats[1].id]
+    # The transcript, and the scripted audio.
+    traces += ["ragusa", "asugar"]
     assert all(trace in everything_stored(office) for trace in traces)
 
     assert sue.ok("DELETE", "customers/ada-77") == {"chats": 2}
@@ -248,10 +251,12 @@ def test_a_turn_costs_the_database_no_more_in_a_long_chat_among_many(open_office
 def test_retention_spares_recent_chats_and_open_cases(open_office):
     office = open_office(escalation={"retention_days": 30})
     old, waiting = office.customer("hello"), office.customer("requested")
+    old.speak(b"hello ragusa")
     office.now += 31 * 86400
     recent = office.customer("hello")
     asyncio.run(erasure.erase_expired(office.store, office.rasa))
     assert [chat.send("hi").status_code for chat in (old, waiting, recent)] == [401, 200, 200]
+    assert "asugar" not in everything_stored(office)
 
 
 def test_the_user_and_erase_commands(tmp_path, monkeypatch):

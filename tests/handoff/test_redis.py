@@ -64,6 +64,7 @@ def test_the_doctor_says_when_redis_is_down(tmp_path, redis, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ATTUNE_REDIS_URL", redis.url)
     monkeypatch.setenv("ATTUNE_RESPONDER__GENERATOR", "none")
+    monkeypatch.setenv("ATTUNE_VOICE__ENABLED", "false")
 
     def passed():
         return next(f.passed for f in examine(None, servers=False) if f.subject == "Redis")

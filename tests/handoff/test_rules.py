@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from rasa_attune.errors import AttuneError
 from rasa_attune.escalation import rules
-from rasa_attune.escalation.cards import mask_cards
+from rasa_attune.escalation.cards import mask_cards, mask_spoken_cards
 from rasa_attune.escalation.decision import Availability, Heard, Standing, decide
 from rasa_attune.escalation.hours import closed_until
 from rasa_attune.escalation.rules import Turn
@@ -218,3 +218,26 @@ def test_a_card_is_masked_among_any_other_numbers(around, gap):
     card = gap.join(["4012", "8888", "8888", "1881"])
     masked = mask_cards(f"{around} {card} {around}")
     assert masked[len(around) + 1 :].startswith(gap.join(["••••"] * 3))
+
+
+@pytest.mark.parametrize(
+    ("heard", "masked"),
+    [
+        # What Whisper wrote for real speech. In the first three it lost count of a repeated digit.
+        ("It is 411111111111111111.", "It is ••••••••••••••1111."),
+        ("It is 55555555554444", "It is ••••••••••4444"),
+        ("It is 37828224631005.", "It is ••••••••••1005."),
+        ("It is 5555, 5555, 5555, 4444.", "It is ••••, ••••, ••••, 4444."),
+        ("453914 8803 436467 expiry 0928", "•••••• •••• ••6467 expiry 0928"),
+        ("4539, um, 1488, then 0343, and 6467.", "••••, um, ••••, then ••••, and 6467."),
+        ("Order 10482, call me on 07700900123.", None),
+        (
+            "Four five three nine 1488 oh three four three 6467",
+            "• • • • •••• • • • • 6467",
+        ),
+        ("Orders 10482, 10483 and 10484.", None),
+        ("Call +49 1512 3456789 at four.", None),
+    ],
+)
+def test_a_spoken_card_is_masked_even_if_misheard(heard, masked):
+    assert mask_spoken_cards(heard) == (masked or heard)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import httpx
 from handoff.people import Customer
 
-from stack import answers, eventually, free_port
+from stack import NO_VOICE, answers, eventually, free_port
 
 
 def test_a_desk_that_is_stopped_answers_its_long_polls_first(tmp_path):
@@ -15,7 +15,7 @@ def test_a_desk_that_is_stopped_answers_its_long_polls_first(tmp_path):
     command = [sys.executable, "-m", "uvicorn", "--factory", "rasa_attune.desk.app:create_app"]
     # A poll that was still open after this would get a 500.
     command += ["--port", str(port), "--ws", "none", "--timeout-graceful-shutdown", "20"]
-    environment = os.environ | {"ATTUNE_RASA_URL": f"http://127.0.0.1:{free_port()}"}
+    environment = os.environ | NO_VOICE | {"ATTUNE_RASA_URL": f"http://127.0.0.1:{free_port()}"}
     desk = subprocess.Popen(command, cwd=tmp_path, env=environment)
     try:
         eventually(lambda: answers(f"{url}/readyz"), 120)
