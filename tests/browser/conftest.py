@@ -1,8 +1,10 @@
 import secrets
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import httpx
 import pytest
-from browser.people import DESKTOP, Customer, Member, NoBrowser, chromium
+from browser.people import DESKTOP, Customer, Member, NoBrowser, admin_client, chromium
 
 
 # Not for the session: while Playwright runs, no other test could start an event loop.
@@ -19,13 +21,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def admin(stack):
-    """A supervisor's API client, to set the scene and to clear it."""
-    stack.add_user("browser-admin", "supervisor")
-    headers = {"Authorization": f"Bearer {stack.token('browser-admin')}"}
-    hooks = {"response": [httpx.Response.raise_for_status]}
-    with httpx.Client(
-        base_url=stack.url, headers=headers, event_hooks=hooks, timeout=60, trust_env=False
-    ) as client:
+    with admin_client(stack) as client:
         yield client
 
 
@@ -82,3 +78,19 @@ def member(stack, admin, open_page):
     yield member
     for name in names() - before:
         admin.delete(f"/api/staff/{name}")
+
+
+@pytest.fixture
+def shop(stack, tmp_path):
+    """Publishes a page that has the widget's tag, with these attributes, and gives its address."""
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+
+        def publish(page, attributes=""):
+            tag = f'<script src="{stack.url}/widget.js" {attributes} defer></script>'
+            (tmp_path / page).write_text(f"<!doctype html><h1>Shop</h1>{tag}")
+            return f"http://localhost:{server.server_port}/{page}"
+
+        yield publish
+        server.shutdown()

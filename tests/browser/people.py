@@ -1,10 +1,12 @@
 """Customers and staff at their browsers, for the tests and the screenshots."""
 
 import os
+import re
 import shutil
 import time
 from contextlib import contextmanager
 
+import httpx
 from playwright.sync_api import expect, sync_playwright
 
 DESKTOP = {"viewport": {"width": 1280, "height": 720}}
@@ -25,7 +27,7 @@ class NoBrowser(Exception):
 
 
 @contextmanager
-def chromium():
+def chromium(*options):
     """The browser named by $CHROMIUM, or else Playwright's own, or else the system's."""
     with sync_playwright() as playwright:
         named = os.environ.get("CHROMIUM")
@@ -37,9 +39,24 @@ def chromium():
                 if named
                 else "No Chromium found: run `uv run playwright install --with-deps chromium`."
             )
-        browser = playwright.chromium.launch(executable_path=executable, args=_LEAN)
+        browser = playwright.chromium.launch(executable_path=executable, args=[*_LEAN, *options])
         yield browser
         browser.close()
+
+
+def microphone(wav):
+    """Chromium's options for a microphone that hears this file once each time that it is opened."""
+    return "--use-fake-device-for-media-stream", f"--use-file-for-fake-audio-capture={wav}%noloop"
+
+
+def admin_client(stack):
+    """A supervisor's API client, to set the scene and to clear it."""
+    stack.add_user("browser-admin", "supervisor")
+    headers = {"Authorization": f"Bearer {stack.token('browser-admin')}"}
+    hooks = {"response": [httpx.Response.raise_for_status]}
+    return httpx.Client(
+        base_url=stack.url, headers=headers, event_hooks=hooks, timeout=60, trust_env=False
+    )
 
 
 def chat(stack, texts, customer=None):
@@ -96,6 +113,18 @@ class Customer(Person):
         for reply in answer.value.json()["messages"][-1:]:
             expect(self.log.locator(f'[data-seq="{reply["seq"]}"]')).to_be_visible()
         expect(self.log.locator(".outgoing")).to_have_count(0)
+
+    def record(self, seconds):
+        """Record for at least this long, and leave the note unsent."""
+        self.page.context.grant_permissions(["microphone"])
+        self.button("Record a voice note").press("Enter")
+        at_least = "|".join(f"0:{second:02}" for second in range(seconds, 60))
+        expect(self.root.get_by_role("timer")).to_have_text(re.compile(f"({at_least}) of"))
+
+    def attach(self, name, audio):
+        with self.page.expect_file_chooser() as chooser:
+            self.button("Attach an audio file").click()
+        chooser.value.set_files({"name": name, "mimeType": "audio/wav", "buffer": audio})
 
 
 class Member(Person):

@@ -9,6 +9,9 @@ from playwright.sync_api import expect
 def test_from_a_calm_question_to_an_agent_and_back(customer, member, admin):
     agent, alice = member("Maya"), customer()
     expect(alice.log).to_contain_text("bot")
+    # This stack has voice off.
+    expect(alice.page.locator(".composer button")).to_have_count(1)
+    expect(alice.page.locator(".composer")).not_to_contain_text("voice")
 
     alice.say(CALM)
     expect(alice.messages("bot")).to_have_count(1)

@@ -1,31 +1,11 @@
 """The widget, on a shop's page at another origin."""
 
-import threading
 import time
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import jwt
-import pytest
 from browser.people import Customer
 from browser.phrases import ASKS_FOR_PERSON, CALM, REFUND_POLICY
 from playwright.sync_api import expect
-
-
-@pytest.fixture
-def shop(stack, tmp_path):
-    """Publishes a page that has the widget's tag, with these attributes, and gives its address."""
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-
-        def publish(page, attributes=""):
-            tag = f'<script src="{stack.url}/widget.js" {attributes} defer></script>'
-            (tmp_path / page).write_text(f"<!doctype html><h1>Shop</h1>{tag}")
-            return f"http://localhost:{server.server_port}/{page}"
-
-        yield publish
-        server.shutdown()
 
 
 def signed(stack, customer, seconds=600):

@@ -8,7 +8,7 @@
 
   const host = element("attune-chat", { hidden: true });
   const styles = element("link", { rel: "stylesheet", href: `${desk}/static/css/widget.css` });
-  const frame = element("iframe", { title: label, hidden: true });
+  const frame = element("iframe", { title: label, hidden: true, allow: "microphone" });
   const badge = element("span", { className: "unread" });
   const launcher = element("button", { type: "button" });
   let unread = Number(remembered("unread"));
@@ -42,6 +42,7 @@
   function show(open) {
     frame.hidden = !open;
     if (!frame.isConnected) load();
+    else if (!open) frame.contentWindow.postMessage({ attune: "minimised" }, desk);
     remembered("widget", open ? "open" : "minimised");
     draw();
   }

@@ -8,6 +8,7 @@ import { scrollToNewest } from "../shared/messages.js";
 import { tabStore } from "../shared/storage.js";
 import { visitor } from "./host.js";
 import { call, chat, outbox, site } from "./session.js";
+import { recordingBar, voiceButtons, voiceFault, voiceNotice } from "./voice.js";
 
 const KEY = `draft:${visitor}`;
 const draft = () => tabStore.get(KEY) ?? "";
@@ -50,24 +51,30 @@ export function composer() {
       tooLong &&
         `That is ${count(excess(), "character")} too long. Shorten it, or send it in parts.`,
     ),
-    h(
-      "div.writing",
-      {},
-      editor({
-        text: draft(),
-        write,
-        send,
-        signalTyping: chat.state === "active" && (() => call("POST", "/typing")),
-        placeholder: "Write a message…",
-        "aria-label": "Your message",
-        "aria-invalid": tooLong,
-        "aria-describedby": "too-long",
-      }),
-      h(
-        "button.button.primary.square",
-        { onclick: send, "aria-label": "Send", "aria-disabled": tooLong || !draft().trim() },
-        icon("send"),
-      ),
-    ),
+    site?.voice && voiceFault(),
+    recordingBar() ?? writing(tooLong),
+    site?.voice && voiceNotice(),
   );
 }
+
+const writing = (tooLong) =>
+  h(
+    "div.writing",
+    {},
+    editor({
+      text: draft(),
+      write,
+      send,
+      signalTyping: chat.state === "active" && (() => call("POST", "/typing")),
+      placeholder: "Write a message…",
+      "aria-label": "Your message",
+      "aria-invalid": tooLong,
+      "aria-describedby": "too-long",
+    }),
+    site?.voice && voiceButtons(),
+    h(
+      "button.button.primary.square",
+      { onclick: send, "aria-label": "Send", "aria-disabled": tooLong || !draft().trim() },
+      icon("send"),
+    ),
+  );

@@ -38,9 +38,9 @@ export function saveChat(credentials) {
   if (hostKeeps) tellHost("keep", { kept: String(entry) });
 }
 
-export function whenOpened(listener) {
+export function whenTold(event, listener) {
   addEventListener("message", ({ source, data }) => {
-    if (source === parent && data?.attune === "opened") listener();
+    if (source === parent && data?.attune === event) listener();
   });
 }
 

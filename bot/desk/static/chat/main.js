@@ -3,7 +3,7 @@
 import { announce } from "../shared/announce.js";
 import { mount } from "../shared/dom.js";
 import { focusComposer } from "./composer.js";
-import { inWidget, tellHost, whenOpened } from "./host.js";
+import { inWidget, tellHost, whenTold } from "./host.js";
 import { connect, site } from "./session.js";
 import { nameOf, view } from "./view.js";
 
@@ -17,6 +17,7 @@ function showUnread(count) {
 mount(document.getElementById("app"), view);
 connect((message) => {
   announce(message.sender === "system" ? message.text : `${nameOf(message)}: ${message.text}`);
+  if (message.sender === "customer") return;
   tellHost("message");
   if (document.hidden) showUnread(unread + 1);
 });
@@ -25,5 +26,5 @@ addEventListener("visibilitychange", () => showUnread(0));
 addEventListener("keydown", ({ key }) => {
   if (key === "Escape" && !document.querySelector("dialog[open]")) tellHost("minimised");
 });
-if (inWidget) whenOpened(focusComposer);
+if (inWidget) whenTold("opened", focusComposer);
 else focusComposer();

@@ -7,6 +7,7 @@ import { poll } from "../shared/poll.js";
 import { tabStore } from "../shared/storage.js";
 import { wake } from "../shared/waiting.js";
 import { customerToken, saveChat, savedChat, visitor } from "./host.js";
+import { audioOf } from "./notes.js";
 
 const blank = (credentials) => ({ credentials, loaded: !credentials, messages: [], state: "bot" });
 
@@ -62,10 +63,12 @@ async function open() {
   follow(chat);
 }
 
-async function deliver({ id, text, payload }) {
+async function deliver(item) {
+  const { id, text, payload, audio } = item;
   if (!chat.credentials) await open();
   // The replies in the answer are ignored: the poll brings them too, with everything in order.
-  await call("POST", "/messages", { id, text, payload });
+  if (audio) await call("POST", `/voice${query({ id })}`, audioOf(item));
+  else await call("POST", "/messages", { id, text, payload });
   wake();
 }
 
@@ -88,7 +91,9 @@ function absorb({ messages, ...status }) {
   // What came while the visitor was between two pages is news too. Older history is not.
   const key = `heard:${chat.credentials.id}`;
   const heard = tabStore.get(key) ?? (chat.loaded ? 0 : Infinity);
-  messages.filter(({ seq, sender }) => seq > heard && sender !== "customer").forEach(onNews);
+  // So is the transcript of the customer's own voice note.
+  const isNews = ({ seq, sender, voice }) => seq > heard && (sender !== "customer" || voice);
+  messages.filter(isNews).forEach(onNews);
   if (messages.length) tabStore.set(key, messages.at(-1).seq);
   Object.assign(chat, status, { loaded: true, messages: [...chat.messages, ...messages] });
   outbox.remove(chat.messages);

@@ -5,11 +5,13 @@ import { ask } from "../shared/dialog.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { bubble, line, outgoingLine, transcript, typingLine } from "../shared/messages.js";
+import { player } from "../shared/player.js";
 import { connectionNotice } from "../shared/poll.js";
 import { contactCard, openContactCard, ratingCard } from "./cards.js";
 import { composer, focusComposer, say, takeBack } from "./composer.js";
 import { inWidget, tellHost } from "./host.js";
 import { call, chat, outbox, site, startAfresh } from "./session.js";
+import { outgoingNote } from "./voice.js";
 
 const UNLINKED = "This chat could not be linked to your account, so you are here as a guest.";
 
@@ -67,7 +69,8 @@ function lines() {
   const messages = [{ id: "greeting", sender: "bot", text: site.greeting }, ...said];
   const drawn = messages.map((message, index) => {
     const [name, ours] = [nameOf(message), message.sender === "customer"];
-    return line(message, { name, ours, previous: messages[index - 1] }, bubble(message));
+    const content = [bubble(message), message.voice && notePlayer(message)];
+    return line(message, { name, ours, previous: messages[index - 1] }, ...content);
   });
   // A card stays by the notice that it follows. At the end it would hide each new answer.
   const notice = messages.findLastIndex(({ sender }) => sender === "system");
@@ -75,15 +78,21 @@ function lines() {
   return [
     drawn.toSpliced(place, 0, contactCard(), ratingCard()),
     chat.credentials?.unlinked && h("p.footnote", {}, UNLINKED),
-    outbox.items.map((item) => outgoingLine(item, "customer", () => takeBack(item))),
+    outbox.items.map((item) =>
+      item.audio ? outgoingNote(item) : outgoingLine(item, "customer", () => takeBack(item)),
+    ),
     choices(),
     chat.typing && typingLine(chat.typing === "agent" ? chat.agent : "The bot"),
   ];
 }
 
+const notePlayer = (message) =>
+  player(message, message.id, () => call("GET", `/messages/${message.seq}/audio`));
+
 /** The buttons of the bot's latest turn, while it is the one answering. */
 function choices() {
-  if (outbox.items.length || !["bot", "queued"].includes(chat.state)) return null;
+  const awaited = outbox.items.some(({ audio, status }) => !audio || status !== "refused");
+  if (awaited || !["bot", "queued"].includes(chat.state)) return null;
   const turn = chat.messages.slice(chat.messages.findLastIndex((m) => m.sender === "customer") + 1);
   const offered = turn.flatMap(({ buttons }) => buttons);
   const choice = ({ title, payload }) =>

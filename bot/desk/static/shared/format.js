@@ -26,6 +26,10 @@ export function duration(seconds) {
   return minutes ? `${minutes}m ${whole % 60}s` : `${whole}s`;
 }
 
+/** 65 as "1:05". */
+export const clock = (seconds) =>
+  `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const count = (n, noun) => `${n.toLocaleString()} ${noun}${n === 1 ? "" : "s"}`;
 

@@ -2,6 +2,8 @@
 
 // Longer than the longest poll: past this, the connection has died without saying so.
 const TIMEOUT_MS = 40_000;
+// The desk waits two minutes for a voice note to arrive, and then has to hear it.
+const UPLOAD_TIMEOUT_MS = 180_000;
 const UNREACHABLE = "The server cannot be reached. Check your connection.";
 
 export class HttpError extends Error {
@@ -18,19 +20,22 @@ export class HttpError extends Error {
   }
 }
 
+/** Bodies are JSON both ways, except that audio is a Blob. */
 export async function request(method, path, { body, headers, signal } = {}) {
-  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  const upload = body instanceof Blob;
+  const timeout = AbortSignal.timeout(upload ? UPLOAD_TIMEOUT_MS : TIMEOUT_MS);
   let response;
   let answer;
   try {
     response = await fetch(path, {
       method,
-      headers: { "Content-Type": "application/json", ...headers },
-      body: method === "GET" ? undefined : JSON.stringify(body ?? {}),
+      headers: { "Content-Type": `application/${upload ? "octet-stream" : "json"}`, ...headers },
+      body: method === "GET" || upload ? body : JSON.stringify(body ?? {}),
       cache: "no-store",
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });
-    answer = await response.json();
+    const audio = response.headers.get("Content-Type")?.startsWith("audio/");
+    answer = await (audio ? response.blob() : response.json());
   } catch {
     // A proxy's error page is not JSON, but its status still counts.
     if (response?.ok !== false) throw new HttpError(0, UNREACHABLE);

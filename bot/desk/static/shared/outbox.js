@@ -13,7 +13,7 @@ export class Outbox {
   #post;
   #flushing = false;
 
-  /** An item's `status` is "sending", "retrying", "sent", or "refused" with an `error`. */
+  /** An item's `status` is "sending", "retrying", "sent", or "refused" with an `error` and its `code`. */
   constructor(key, post) {
     this.#key = key;
     this.#post = post;
@@ -31,6 +31,11 @@ export class Outbox {
     this.#keep(this.items.filter(({ id }) => !ids.has(id)));
   }
 
+  retry(item) {
+    this.#update(item, { status: "sending" });
+    this.flush();
+  }
+
   async flush() {
     if (this.#flushing) return;
     this.#flushing = true;
@@ -42,7 +47,7 @@ export class Outbox {
         failures = 0;
       } catch (error) {
         const status = error.transient ? "retrying" : "refused";
-        this.#update(item, { status, error: error.message });
+        this.#update(item, { status, error: error.message, code: error.status });
         if (error.transient) await backOff(++failures, error);
       }
     }

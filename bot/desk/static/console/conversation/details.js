@@ -64,6 +64,7 @@ function why(conversation) {
     ),
     h("p", {}, evidence.detail),
     trigger && EXPLAINED_BY[reason] && explanation(conversation, trigger, EXPLAINED_BY[reason]),
+    evidence.tone && h("p", {}, evidence.tone),
     h(
       "p.muted",
       {},

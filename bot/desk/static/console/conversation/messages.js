@@ -6,6 +6,7 @@ import { icon } from "../../shared/icons.js";
 import { bubble, line, outgoingLine, transcript, typingLine } from "../../shared/messages.js";
 import { outbox, takeBack } from "./composer.js";
 import { readingChip, readingPanel } from "./reading.js";
+import { notePlayer, wordsAndTone } from "./spoken.js";
 import { awaitsReading, isMasked, toggleMask } from "./state.js";
 
 const DELIVERY = { pending: "Sent", delivered: "Delivered", failed: "Could not be delivered" };
@@ -60,12 +61,14 @@ function customerContent(conversation, message) {
           h("u", {}, "Show"),
         )
       : bubble(message),
+    message.voice && !masked && notePlayer(conversation, message),
     h(
       "div.footnote",
       {},
       message.reading && readingChip(conversation, message),
       message.abusive && !masked && button("Hide", flip, { class: "link mask" }),
     ),
+    message.voice && wordsAndTone(message),
     readingPanel(conversation, message),
   ];
 }

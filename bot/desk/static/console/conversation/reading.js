@@ -8,7 +8,7 @@ import { badge, emotionLabel, reasonName, reasonTone } from "../labels.js";
 import { act, change, inlineFailure, loaded, remote } from "../remote.js";
 import { me } from "../session.js";
 import { toggle } from "../widgets.js";
-import { chatPath, isMasked } from "./state.js";
+import { isMasked, messagePath } from "./state.js";
 
 // The field of a correction for each of the model's yes-or-no answers.
 const FLAGS = { aggression: "aggressive", safety: "safety", requested: "requested" };
@@ -22,8 +22,6 @@ const TARGETS = {
 const MARKED_FROM = 0.2;
 
 let inspected = null;
-
-const messagePath = (conversation, { seq }) => `${chatPath(conversation)}/messages/${seq}`;
 
 /** The model's own labels, in the shape of a correction. */
 const predicted = ({ emotion, triggers }) => ({
@@ -78,6 +76,7 @@ export function readingPanel(conversation, message) {
     {},
     explanation(conversation, message),
     h("h3", {}, "Wrong? Choose the right label"),
+    message.voice && h("p.footnote", {}, "Label what the words say. Tone is not learnt from this."),
     group(
       "Emotion",
       me.labels.map((label) => choice(sentence(label), "emotion", label, label === labels.emotion)),
@@ -99,12 +98,13 @@ export function explanation(conversation, message, target) {
   }
   const path = `${messagePath(conversation, message)}/explanation${query({ target })}`;
   const entry = remote(path, "once");
-  if (entry.data || entry.error) return loaded(entry, markedWords, inlineFailure);
+  const marked = (data) => markedWords(data, message);
+  if (entry.data || entry.error) return loaded(entry, marked, inlineFailure);
   // The first explanation loads a model, and the agent need not wait for that to read on.
   return quotation(message.text, h("span.pending", {}, "Weighing the words…"));
 }
 
-function markedWords({ words, target, model }) {
+function markedWords({ words, target, model }, { voice }) {
   const heaviest = Math.max(...words.map(({ weight }) => weight));
   const marked = ({ word, weight }) =>
     weight > 0 && weight >= heaviest * MARKED_FROM
@@ -112,7 +112,10 @@ function markedWords({ words, target, model }) {
       : word;
   return quotation(
     words.map((word) => [marked(word), " "]),
-    [`Marked words point to ${TARGETS[target]}. Model `, h("code", {}, model)],
+    [
+      `Marked words point to ${TARGETS[target]}${voice ? ", leaving the tone aside" : ""}. Model `,
+      h("code", {}, model),
+    ],
   );
 }
 

@@ -4,6 +4,7 @@ import { url } from "../../shared/http.js";
 import { me, now } from "../session.js";
 
 export const chatPath = ({ id }) => url`/api/conversations/${id}`;
+export const messagePath = (conversation, { seq }) => `${chatPath(conversation)}/messages/${seq}`;
 export const casePath = ({ id }) => `/api/escalations/${id}`;
 
 export const openCase = ({ escalation }) => (escalation?.closed_at === null ? escalation : null);
