@@ -37,6 +37,8 @@ services:
       <<: *build
       dockerfile: deploy/server.Dockerfile
       target: desk
+      args:
+        VOICE: ${VOICE:-false}
     environment:
       <<: *settings
       ATTUNE_RASA_URL: http://rasa-a:5005,http://rasa-b:5005

@@ -19,6 +19,14 @@ HEALTHCHECK --interval=10s --start-period=1m CMD ["python", "-c", \
 CMD ["python", "-m", "rasa_sdk", "--actions", "actions", "--port", "5055"]
 
 FROM server AS desk
+# With VOICE=true it hears voice notes, and carries Whisper so that it needs no network.
+ARG VOICE=false
+USER root
+RUN --mount=type=bind,from=attune,target=/attune,rw \
+    [ "$VOICE" != true ] || \
+    uv pip install --system --no-cache --exclude-newer 2027-01-01 "/attune[server,voice]"
+USER attune
+RUN [ "$VOICE" != true ] || python -m rasa_attune.launch.prepare voice
 HEALTHCHECK --interval=10s --start-period=1m CMD ["python", "-c", \
     "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/readyz')"]
 CMD ["uvicorn", "--factory", "rasa_attune.desk.app:create_app", "--host", "0.0.0.0", \

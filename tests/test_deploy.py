@@ -57,3 +57,9 @@ def test_each_service_has_its_stage_valid_settings_and_a_route_to_what_it_names(
         for host in re.findall(r"://(?:[^@/,]*@)?([\w-]+)", value):
             assert set(services[host]["networks"]) & set(service["networks"])
     assert bool(load_settings().redis_url) == (name != "actions")
+
+
+def test_voice_is_built_into_the_desk_only_when_asked_for(services):
+    asked = json.loads(compose(SECRETS | {"VOICE": "true"}).stdout)["services"]
+    assert [s["desk"]["build"]["args"]["VOICE"] for s in (services, asked)] == ["false", "true"]
+    assert "\nARG VOICE=false\n" in (ROOT / "deploy/server.Dockerfile").read_text()
