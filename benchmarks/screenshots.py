@@ -18,7 +18,8 @@ from PIL import Image
 from playwright.sync_api import Browser, Page, expect
 
 from tests.browser.people import Customer, Member, chat, chromium
-from tests.stack import ROOT, Stack
+from tests.spoken import encoded, spoken
+from tests.stack import ROOT, WITH_VOICE, Stack
 
 IMAGES = ROOT / "docs" / "images"
 MOST_BYTES = 250_000
@@ -28,6 +29,7 @@ SETTINGS = {
     "ATTUNE_DESK__CUSTOMER_SECRET": secrets.token_urlsafe(32),
     # The pictures should not depend on how busy this machine is.
     "ATTUNE_RESPONDER__DEADLINE": "10",
+    **WITH_VOICE,
 }
 
 CHATS_BY_DAY = [14, 19, 16, 23, 21, 12, 9]
@@ -65,8 +67,8 @@ PRIYA_EARLIER = "How long does express delivery take?"
 PRIYA = [
     "Where is my order 31764?",
     "I'm worried that my jacket is lost. What is your refund policy?",
-    "This is ridiculous, I have waited two weeks. Let me talk to a person.",
 ]
+PRIYA_ALOUD = "This is ridiculous, I have waited two weeks. Let me talk to a person."
 
 
 def signed(stack: Stack, name: str) -> str:
@@ -148,11 +150,12 @@ def take_pictures(stack: Stack, browser: Browser) -> None:
     page = browser.new_page(viewport={"width": 420, "height": 720}, device_scale_factor=2)
     page.goto(f"{stack.url}/#customer={signed(stack, 'Priya Nair')}")
     priya = Customer(page)
-    for text in PRIYA[:-1]:
+    for text in PRIYA:
         priya.say(text)
     save(page, "chat")
 
-    priya.say(PRIYA[-1])
+    priya.attach("note.ogg", encoded(spoken(PRIYA_ALOUD), ".ogg"))
+    expect(priya.messages("customer")).to_have_count(len(PRIYA) + 1)
     maya.claim(priya)
     maya.type("Hello Priya, I'm sorry about the wait. I am calling the depot about your jacket.")
     expect(priya.messages("agent")).to_have_count(1)
