@@ -66,7 +66,7 @@ def _opened(name: str) -> Source:
         )
     known = load_pipeline(name, _SPACY_COMPONENTS).vocab
     if not known.vectors.size:
-        raise AttuneError(f"The spaCy pipeline {name} has no word vectors. Try en_core_web_md.")
+        raise AttuneError(f"The spaCy pipeline {name} has no word vectors. Try en_core_web_lg.")
     common = [known.strings[key] for key in list(known.vectors.keys())[:_COMMON_WORDS]]
     return Source(f"spaCy's {path.name}", known.vectors_length, common, known.get_vector)
 
