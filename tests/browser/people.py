@@ -54,9 +54,9 @@ def admin_client(stack):
     stack.add_user("browser-admin", "supervisor")
     headers = {"Authorization": f"Bearer {stack.token('browser-admin')}"}
     hooks = {"response": [httpx.Response.raise_for_status]}
-    return httpx.Client(
-        base_url=stack.url, headers=headers, event_hooks=hooks, timeout=60, trust_env=False
-    )
+    # The desk closes an idle connection after five seconds, perhaps just as it is reused.
+    options = {"timeout": 60, "limits": httpx.Limits(keepalive_expiry=2), "trust_env": False}
+    return httpx.Client(base_url=stack.url, headers=headers, event_hooks=hooks, **options)
 
 
 def chat(stack, texts, customer=None):

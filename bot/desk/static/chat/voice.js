@@ -101,7 +101,7 @@ export function recordingBar() {
     iconButton("close", "Cancel recording", leave),
     h("i.light", { class: stopped && "off" }),
     h(
-      "span.grow",
+      "span.grow.clipped",
       { role: "timer" },
       `${stopped ? "Stopped at" : "Recording"} ${clock(Math.min(seconds, max_seconds))}`,
       h("span.muted", {}, ` of ${clock(max_seconds)}`),

@@ -6,6 +6,8 @@ import { focus, h, redraw } from "./dom.js";
 import { clock } from "./format.js";
 import { icon } from "./icons.js";
 
+const NOT_KEPT = ". Audio not kept: card number";
+
 let chosen = null;
 
 async function choose(key, load) {
@@ -38,10 +40,8 @@ export function player({ voice }, key, load) {
     "div.footnote.player",
     {},
     icon("microphone"),
-    h("span", {}, `Spoken, ${length}`),
-    voice.playable
-      ? button("Play", () => choose(key, load), play)
-      : h("span", {}, "· Audio not kept, as it held a card number."),
+    h("span", {}, `Spoken, ${length}`, !voice.playable && NOT_KEPT),
+    voice.playable && button("Play", () => choose(key, load), play),
     mine.error && h("span", { role: "alert" }, mine.error),
   );
 }
