@@ -48,7 +48,8 @@ def test_a_second_copy_is_dropped_and_a_stray_file_is_named(tmp_path, capsys):
         ("list.txt", "clips/a b.wav;anger\nclips/c.mp3\tneutral\n"),
         (
             "list.jsonl",
-            '{"path": "clips/a b.wav", "label": "anger"}\n{"path": "clips/c.mp3", "label": "neutral"}',
+            '{"path": "clips/a b.wav", "label": "anger"}\n'
+            '{"path": "clips/c.mp3", "label": "neutral"}',
         ),
     ],
 )

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rasa_attune.emotion.fusion import as_tone, fused
-from rasa_attune.emotion.reading import MAY_BE_UPSET, is_heated, make_reading, triggers
+from rasa_attune.emotion.reading import MAY_BE_UPSET, Tone, is_heated, make_reading, triggers
 from rasa_attune.emotion.spec import SHIPPED, read_spec
 
 SPEC = read_spec(SHIPPED)
@@ -24,7 +24,7 @@ def words(flags=(0, 0, 0), **weights):
 def tone(**weights):
     scores = shares(TONES, weights)
     emotion, upset = max(scores, key=scores.get), min(1, scores["anger"] + scores["disgust"])
-    return dict(emotion=emotion, confidence=scores[emotion], scores=scores, upset=upset, model="t")
+    return Tone(emotion=emotion, confidence=scores[emotion], scores=scores, upset=upset, model="t")
 
 
 def weighing(labels):
