@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from rasa_attune.launch.address import with_running_rasa
-from rasa_attune.project.layout import current_model
+from rasa_attune.project.layout import current_model, named_at
 from rasa_attune.project.reference import write_reference
 from rasa_attune.settings import load_settings
 from stack import answers, attune, eventually, free_port
@@ -87,3 +87,16 @@ def test_a_model_is_stale_after_any_change_to_its_sources(tmp_path, change):
     assert current_model(tmp_path) == model
     change(tmp_path)
     assert current_model(tmp_path) is None
+
+
+@pytest.mark.parametrize(
+    ("now", "by_rasa"),
+    [
+        ("language: en\nassistant_id: new", True),
+        ("language: en", False),
+        ("language: de\nassistant_id: new", False),
+    ],
+)
+def test_the_name_that_rasa_gives_a_bot_is_told_from_an_edit(tmp_path, now, by_rasa):
+    (config := tmp_path / "config.yml").write_text(now)
+    assert named_at(tmp_path, {"language": "en"}) == (config.stat().st_ctime if by_rasa else None)

@@ -17,7 +17,7 @@ from filelock import Timeout
 
 from ..desk.accounts import first_supervisor
 from ..errors import AttuneError
-from ..project.layout import current_model, domain, is_project
+from ..project.layout import current_model, domain, is_project, named_at
 from ..project.plugin import credentials_with_desk, require_plugin
 from ..project.reference import write_reference
 from ..settings import Settings
@@ -110,7 +110,7 @@ class _Launcher:
                     say(news)
 
     def _train(self) -> Path:
-        started = time.time()
+        started, config = time.time(), read_yaml(self._project / "config.yml")
         scratch = self._settings.state / "training"
         arguments = ["rasa", "train", "--domain", domain(self._project), "--out", scratch]
         arguments += ["--fixed-model-name", "attune-up"]
@@ -119,6 +119,7 @@ class _Launcher:
         model.parent.mkdir(exist_ok=True)
         shutil.move(scratch / model.name, model)
         # An edit made while it trained leaves the model stale.
+        started = named_at(self._project, config) or started
         os.utime(model, (started, started))
         return model
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from ..emotion.spec import SHIPPED
 from ..yaml_files import read_yaml
@@ -52,6 +53,17 @@ def current_model(project: Path) -> Path | None:
     # Change times also move when an older file is copied in, or one is removed from a folder.
     changed = max(path.stat().st_ctime for path in _training_inputs(project) if path.exists())
     return newest if newest and newest.stat().st_mtime >= changed else None
+
+
+def named_at(project: Path, before: dict[str, Any]) -> float | None:
+    """When config.yml got a new `assistant_id`, if that is all that has changed since `before`.
+
+    Rasa writes one as a bot's first training begins, which is no edit.
+    """
+    config = project / "config.yml"
+    now = read_yaml(config)
+    only_named = before != now == before | {"assistant_id": now.get("assistant_id")}
+    return config.stat().st_ctime if only_named else None
 
 
 def _training_inputs(project: Path) -> Iterator[Path]:

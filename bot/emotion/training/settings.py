@@ -96,7 +96,8 @@ class TrainingSettings(Section, frozen=True):
 
 def vectors_name(wanted: str | None) -> str:
     """The vectors that were asked for, or else the best that are at hand."""
-    return wanted or next(filter(find_spec, ("en_core_web_lg", "en_core_web_md")), LEARNT_VECTORS)
+    # Not en_core_web_md, in which "love" and "hate" share a vector.
+    return wanted or next(filter(find_spec, ["en_core_web_lg"]), LEARNT_VECTORS)
 
 
 def _names(labels: tuple[str, ...]) -> tuple[str, ...]:
