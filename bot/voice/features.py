@@ -4,6 +4,7 @@ from functools import cache
 
 import librosa
 import numpy as np
+from librosa.filters import wavelet
 from scipy.ndimage import uniform_filter1d
 
 from .audio import RATE
@@ -57,5 +58,5 @@ def _constant_q(piece: np.ndarray) -> np.ndarray:
 @cache
 def _wavelets() -> np.ndarray:
     notes = librosa.cqt_frequencies(12 * _OCTAVES, fmin=librosa.note_to_hz("C2"))
-    filters, lengths = librosa.filters.wavelet(freqs=notes, sr=RATE, pad_fft=False)
+    filters, lengths = wavelet(freqs=notes, sr=RATE, pad_fft=False)
     return (filters * np.sqrt(lengths)[:, None]).astype(np.complex64)

@@ -24,7 +24,7 @@ class Architecture(NamedTuple):
 
 
 _ON_FIXED_VECTORS = {"epochs": 10, "batch_size": 64, "learning_rate": 3e-3, "dropout": 0.3}
-_ON_SPEECH = {"epochs": 12, "patience": 12, "learning_rate": 1e-3, "dropout": 0.3}
+_ON_SPEECH = {"epochs": 8, "patience": 8, "learning_rate": 1e-3, "dropout": 0.3}
 
 DEFAULT_ARCHITECTURE = "bert-bilstm"
 DEFAULT_FOR_SPEECH = "whisper-head"

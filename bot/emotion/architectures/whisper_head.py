@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import torch
 from msgspec.structs import replace
 from torch import Tensor, nn
 from torch.nn import functional
@@ -14,11 +15,11 @@ from ..examples import Example
 from ..spec import Spec
 from ..training.settings import TrainingSettings
 from .base import output_layer
-from .layers import attention_pool
+from .layers import attention_pool, full_precision
 from .speech import SpeechNetwork
 
-# The layers that are read, as shares of the encoder's depth.
-_DEPTHS = (6 / 12, 8 / 12, 10 / 12, 1)
+# The layers that are read, as shares of the encoder's depth. The middle ones show tone best.
+_DEPTHS = (5 / 12, 7 / 12, 9 / 12, 1)
 _FRAMES_IN_A_STEP = FRAMES_A_SECOND // 10
 
 
@@ -26,11 +27,11 @@ class Network(SpeechNetwork):
     def __init__(self, spec: Spec) -> None:
         super().__init__(spec, len(_DEPTHS), spec.vector_size)
         size = 2 * spec.recurrent_size
-        self.project = nn.Sequential(
-            nn.Flatten(2), nn.Linear(len(_DEPTHS) * spec.vector_size, size), nn.GELU()
-        )
+        self.dropout = nn.Dropout(spec.dropout)
+        self.project = nn.Linear(len(_DEPTHS) * spec.vector_size, size)
+        self.neighbours = nn.Conv1d(size, size, kernel_size=3, padding=1)
         self.attention = nn.Linear(size, 1)
-        self.output = output_layer(size, spec)
+        self.output = output_layer(2 * size, spec)
 
     @classmethod
     def untrained(
@@ -50,5 +51,14 @@ class Network(SpeechNetwork):
         return pooled.permute(2, 0, 1).contiguous().half().numpy()
 
     def forward(self, steps: Tensor, mask: Tensor) -> Tensor:
-        states = self.project(steps)
-        return self.output(attention_pool(states, self.attention(states), mask)).float()
+        steps = steps.flatten(2)
+        # A feature is dropped for the whole clip, or the next step would give it away.
+        kept = self.dropout(torch.ones_like(steps[:, :1]))
+        states = functional.gelu(self.project(steps * kept)) * mask[..., None]
+        around = self.neighbours(self.dropout(states).transpose(1, 2)).transpose(1, 2)
+        states = (states + functional.gelu(around)).float()
+        with full_precision(steps):
+            scores = self.attention(states)
+            mean = attention_pool(states, scores, mask)
+            variance = attention_pool((states - mean[:, None]) ** 2, scores, mask)
+            return self.output(torch.cat([mean, (variance + 1e-4).sqrt()], dim=1))
