@@ -34,7 +34,7 @@ from rasa_attune.voice.tone import ToneModel
 
 RESULTS = Path("results/voice")
 HEAD = {"architecture": "whisper-head"}
-# A quarter of the paper's width, which would take two cores a day.
+# A quarter of the paper's width, which takes a tenth of the time.
 DCRF = {"architecture": "dcrf-bilstm", "recurrent_size": 128, "learning_rate": 2e-3, "epochs": 8}
 # Its varied copies would be three quarters of the work.
 DCRF_UNVARIED = {**DCRF, "augment": [], "epochs": 10}
@@ -49,6 +49,7 @@ RUNS: dict[str, dict[str, Any]] = {
     "leaked-ravdess/dcrf-bilstm": DCRF,
     "leaked-emodb/dcrf-bilstm": DCRF,
     "leaked-emodb/dcrf-bilstm-pca": {**DCRF, "pca": 97},
+    "leaked-emodb/dcrf-bilstm-512": {"architecture": "dcrf-bilstm"},
 }
 _VOICE_OF = {"frustration": "disgust", "confusion": "neutral", "surprise": "neutral"}
 

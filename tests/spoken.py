@@ -42,7 +42,9 @@ def spoken(text, voice=_VOICE):
 def encoded(samples, suffix=".wav", rate=RATE, channels=1):
     """The bytes of an audio file."""
     (name, codec), file = FORMATS[suffix], io.BytesIO()
-    frame = av.AudioFrame.from_ndarray(np.float32(samples)[None], format="fltp", layout="mono")
+    frame = av.AudioFrame.from_ndarray(
+        np.array([samples], np.float32), format="fltp", layout="mono"
+    )
     frame.rate = RATE
     with av.open(file, "w", format=name) as container:
         stream = container.add_stream(codec, rate, layout="stereo" if channels == 2 else "mono")

@@ -19,7 +19,7 @@ from rasa_attune.project.reference import write_files
 from rasa_attune.project.slots import SLOTS
 from rasa_attune.project.yaml_edits import with_items
 from rasa_attune.yaml_files import dump_yaml, parse_yaml, read_yaml
-from stack import ROOT, attune, free_port
+from stack import NO_VOICE, ROOT, attune, free_port
 
 CLASSIFIER = {"name": "rasa_attune.components.EmotionClassifier"}
 POLICY = {"name": "rasa_attune.components.CarePolicy"}
@@ -221,7 +221,7 @@ def test_the_doctor_gives_a_remedy_for_each_fault(project, emotion_model):
     # What pip picks, without a word, on a Python that is too new for Rasa 3.
     (old := project / "site/rasa-1.10.2.dist-info").mkdir(parents=True)
     (old / "METADATA").write_text("Name: rasa\nVersion: 1.10.2\n")
-    environment = {**os.environ, "PYTHONPATH": str(old.parent)}
+    environment = {**os.environ, **NO_VOICE, "PYTHONPATH": str(old.parent)}
     done = attune("doctor", "--servers", cwd=project, env=environment)
     found = {line.split()[1]: line for line in done.stdout.splitlines()}
     assert done.returncode == 1

@@ -5,39 +5,20 @@ python -m benchmarks.speed.voice --corpora DIR
 
 import random
 import re
-import sys
 from pathlib import Path
 
 import numpy as np
 import typer
-from rapidfuzz.distance import Levenshtein
 
 from benchmarks.speech_corpora import cremad
 from benchmarks.speed.messages import Messages
 from benchmarks.speed.timing import beside, seconds, spread
+from benchmarks.transcripts import encoded, sentence_of, spoken, word_errors
 from rasa_attune.voice.audio import RATE, decode
 from rasa_attune.voice.errors import NoSpeech
 from rasa_attune.voice.listener import Listener
 from rasa_attune.voice.settings import VoiceSettings
 from rasa_attune.voice.tone import DEFAULT_WHISPER
-
-sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
-from spoken import encoded, spoken
-
-# What the actors of CREMA-D say, but for the sentence with a number in it.
-_SENTENCES = {
-    "TIE": "That is exactly what happened",
-    "IOM": "I'm on my way to the meeting",
-    "IWW": "I wonder what this is about",
-    "TAI": "The airplane is almost full",
-    "MTI": "Maybe tomorrow it will be cold",
-    "IWL": "I would like a new alarm clock",
-    "ITH": "I think I have a doctor's appointment",
-    "DFA": "Don't forget a jacket",
-    "ITS": "I think I've seen this before",
-    "TSI": "The surface is slick",
-    "WSI": "We'll stop in a couple of minutes",
-}
 
 
 def _notes(texts: list[str], length: float, count: int) -> list[tuple[str, bytes]]:
@@ -54,17 +35,6 @@ def _notes(texts: list[str], length: float, count: int) -> list[tuple[str, bytes
         if len(notes) == count:
             break
     return notes
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower().replace("'", ""))
-
-
-def _word_errors(said: list[str], heard: list[str]) -> str:
-    errors = sum(
-        Levenshtein.distance(_words(a), _words(b)) for a, b in zip(said, heard, strict=True)
-    )
-    return f"{errors / sum(len(_words(text)) for text in said):.1%}"
 
 
 def main(corpora: Path = typer.Option(...), acted: int = 40) -> None:
@@ -84,14 +54,12 @@ def main(corpora: Path = typer.Option(...), acted: int = 40) -> None:
         heard.append(peer(decode(data, VoiceSettings()), generate_kwargs=options)["text"])
 
     questions = [q for q in Messages.read(corpora, "test").questions if not re.search(r"\d", q)]
-    clips = [
-        (Path(clip.text), Path(clip.text).name.split("_")[1]) for clip in cremad(corpora)[0][1]
-    ]
-    chosen = random.Random(0).sample([c for c in clips if c[1] in _SENTENCES], acted)
+    clips = [Path(clip.text) for clip in cremad(corpora)[0][1] if sentence_of(clip.text)]
+    chosen = random.Random(0).sample(clips, acted)
     sets = {
         "5 seconds": _notes(questions[:300], 5, 12),
         "25 seconds": _notes(questions[300:], 25, 3),
-        "CREMA-D": [(_SENTENCES[code], path.read_bytes()) for path, code in chosen],
+        "CREMA-D": [(sentence_of(path), path.read_bytes()) for path in chosen],
     }
     for work in (ours, theirs):
         work(sets["5 seconds"][0][1], [])
@@ -100,7 +68,8 @@ def main(corpora: Path = typer.Option(...), acted: int = 40) -> None:
         times = np.array([(seconds(ours, d, by_us), seconds(theirs, d, by_them)) for _, d in notes])
         print(f"{name}, {len(notes)} notes: {spread(times[:, 0])}")
         print(beside("pipeline", *times.T))
-        print(f"  word errors {_word_errors(said, by_us)}, pipeline {_word_errors(said, by_them)}")
+        errors = word_errors(said, by_us), word_errors(said, by_them)
+        print("  word errors {:.1%}, pipeline {:.1%}".format(*errors))
 
 
 if __name__ == "__main__":

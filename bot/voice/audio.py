@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, groupby
+from typing import Any
 
 import av
 import numpy as np
@@ -15,6 +16,10 @@ RATE = 16_000
 # FFmpeg knows hundreds more, among them playlists that would make it open other files and hosts.
 _CONTAINERS = "wav,flac,mp3,mov,ogg,matroska"
 _UNREADABLE = "That is not audio that we can read. Use WAV, FLAC, MP3, M4A, Ogg or WebM."
+# The last PyAV for Python 3.10 refuses a tag that is not UTF-8 unless told. Later ones never do.
+_ANY_TAGS: dict[str, Any] = (
+    {"metadata_errors": "ignore"} if hasattr(av.container.Container, "metadata_errors") else {}
+)
 # A recorder that stops at the limit runs a little over it.
 _GRACE_SECONDS = 1
 
@@ -54,7 +59,7 @@ def _blocks(data: bytes) -> Iterator[np.ndarray]:
 
 def _frames(data: bytes) -> Iterator[av.AudioFrame]:
     options = {"format_whitelist": _CONTAINERS}
-    with av.open(io.BytesIO(data), "r", options=options, metadata_errors="ignore") as container:
+    with av.open(io.BytesIO(data), "r", options=options, **_ANY_TAGS) as container:
         for packet in container.demux(container.streams.audio[0]):
             # A tag in the middle or at the end of an MP3 is a packet that holds no sound.
             with suppress(av.InvalidDataError):

@@ -1,6 +1,8 @@
 """Whisper's decoder: from the encoder's states to words, or to none if they would be a guess."""
 
+import math
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -13,13 +15,16 @@ from ..onnx_graph import TOKENIZER_FILE, threads
 from .encoder import FRAMES_A_SECOND, States
 
 _ENGLISH = "<|en|>"
-# Whisper takes a strong accent for another language, so English gets the benefit of the doubt.
-_SURELY_NOT_ENGLISH = 0.9
-# Whisper's own signs of a guess: a low mean log-probability, and its token for no speech.
-_LEAST_SCORE, _MOST_NO_SPEECH = -1.0, 0.6
+_LIKELY_LANGUAGE = 0.5
+# The typical token's probability, times the probability that there is speech at all. Whisper's own
+# limits let it put sentences, even insults, to a grunt, a crowd or speech played backwards.
+_LEAST_CERTAINTY = 0.49
 # Far more than the fastest talker needs, so a decoding that uses them all is going in circles.
 _TOKENS_A_SECOND, _SPARE_TOKENS, _MOST_TOKENS = 10, 20, 220
-_BEAMS_FOR_A_SECOND_TRY = 4
+# Whisper writes an order number as "10,482" or "1-0-4-8-2", which no bot's pattern expects.
+_BROKEN_NUMBER = re.compile(
+    r"(?<![\w$£€.,-])(?:\d{1,3}(?:,\d{3})+|\d(?:(?:-|,? )\d){3,})(?![\w-]|[.,]\d)"
+)
 
 
 class Transcriber:
@@ -32,33 +37,38 @@ class Transcriber:
 
     def __call__(self, states: States) -> str:
         """The words of one piece of speech, or an empty string."""
-        task = [self._language(states), "<|transcribe|>"] if self._model.is_multilingual else []
-        prompt = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
-        padded = _tensor(states.last.repeat(states.counts, axis=0))
+        certainty, text = max(self._decode(states, task) for task in self._tasks(states))
+        sure = certainty >= _LEAST_CERTAINTY and any(map(str.isalnum, text))
+        return with_whole_numbers(text) if sure else ""
+
+    def _tasks(self, states: States) -> list[list[str]]:
+        """English is always tried, since Whisper can take an accent for another language."""
+        if not self._model.is_multilingual:
+            return [[]]
+        language, probability = self._model.detect_language(_tensor(states.last))[0][0]
+        languages = {_ENGLISH, language if probability >= _LIKELY_LANGUAGE else _ENGLISH}
+        return [[language, "<|transcribe|>"] for language in languages]
+
+    def _decode(self, states: States, task: list[str]) -> tuple[float, str]:
         seconds = states.layers.shape[1] / FRAMES_A_SECOND
         most = min(round(_TOKENS_A_SECOND * seconds) + _SPARE_TOKENS, _MOST_TOKENS)
-        for beams in (1, _BEAMS_FOR_A_SECOND_TRY):
-            [result] = self._model.generate(
-                padded,
-                [prompt],
-                beam_size=beams,
-                # CTranslate2 gives half of this to the new tokens.
-                max_length=2 * most,
-                return_scores=True,
-                return_no_speech_prob=True,
-            )
-            if result.no_speech_prob > _MOST_NO_SPEECH:
-                break
-            tokens = result.sequences_ids[0]
-            if result.scores[0] >= _LEAST_SCORE and len(tokens) < most:
-                text = self._tokenizer.decode(tokens).strip()
-                return text if any(map(str.isalnum, text)) else ""
-        return ""
+        [result] = self._model.generate(
+            _tensor(states.last.repeat(states.counts, axis=0)),
+            [["<|startoftranscript|>", *task, "<|notimestamps|>"]],
+            beam_size=1,
+            # CTranslate2 gives half of this to the new tokens.
+            max_length=2 * most,
+            length_penalty=0,
+            return_scores=True,
+            return_no_speech_prob=True,
+        )
+        tokens = result.sequences_ids[0]
+        certainty = math.exp(result.scores[0] / (len(tokens) + 1)) * (1 - result.no_speech_prob)
+        return certainty if len(tokens) < most else 0, self._tokenizer.decode(tokens).strip()
 
-    def _language(self, states: States) -> str:
-        """Told that other speech is English, Whisper would make up a translation."""
-        language, probability = self._model.detect_language(_tensor(states.last))[0][0]
-        return language if probability >= _SURELY_NOT_ENGLISH else _ENGLISH
+
+def with_whole_numbers(text: str) -> str:
+    return _BROKEN_NUMBER.sub(lambda number: re.sub(r"\D", "", number[0]), text)
 
 
 def _tensor(frames: np.ndarray) -> ctranslate2.StorageView:

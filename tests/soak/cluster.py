@@ -12,7 +12,7 @@ import psutil
 from rasa_attune.escalation.store import Store
 from rasa_attune.project.layout import current_model
 from rasa_attune.settings import Settings
-from stack import ROOT, answers, eventually, free_port
+from stack import NO_VOICE, ROOT, answers, eventually, free_port
 
 REPLICAS = [f"{kind}-{side}" for kind in ("rasa", "actions", "desk") for side in "ab"]
 METRICS_TOKEN = "what Prometheus would send"
@@ -31,6 +31,7 @@ class Cluster:
         database = postgresql.new_database()
         self.environment = {
             **os.environ,
+            **NO_VOICE,
             "ATTUNE_DATABASE_URL": database,
             "ATTUNE_REDIS_URL": redis.url,
             "ATTUNE_SECRET": "shared by every replica",

@@ -47,6 +47,12 @@ def test_a_broken_file_is_refused_with_the_formats_that_work(data):
         decode(data, SETTINGS)
 
 
+def test_a_tag_in_an_old_encoding_does_not_matter():
+    plain = encoded(hum(1))
+    assert b"Lavf" in plain
+    assert len(decode(plain.replace(b"Lavf", b"Zo\xeb!"), SETTINGS)) == RATE
+
+
 def test_a_playlist_does_not_open_the_file_that_it_names(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "private.wav").write_bytes(encoded(hum(1)))
