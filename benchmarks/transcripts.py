@@ -1,16 +1,10 @@
 """Notes whose words are known, and the errors in what was heard of them."""
 
 import re
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from rapidfuzz.distance import Levenshtein
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from spoken import encoded, spoken
-
-__all__ = ["encoded", "sentence_of", "spoken", "word_errors"]
 
 # What the actors of CREMA-D say, but for the sentence with a number in it.
 _SENTENCES = {

@@ -11,11 +11,12 @@ import numpy as np
 import typer
 
 from benchmarks.speech_corpora import clips, cremad
-from benchmarks.transcripts import encoded, sentence_of, word_errors
+from benchmarks.transcripts import sentence_of, word_errors
 from rasa_attune.voice.audio import RATE, decode
 from rasa_attune.voice.errors import NoSpeech
 from rasa_attune.voice.listener import Listener
 from rasa_attune.voice.settings import VoiceSettings
+from tests.spoken import encoded
 
 
 def main(corpora: Path = typer.Option(...), count: int = 40) -> None:

@@ -59,7 +59,7 @@ def read_rows(
     elif path.suffix.lower() in JSON_LINES:
         rows = _json_lines(text, path, names)
     else:
-        rows = (Row(line, {}, place) for line, place in _lines(text, path))
+        rows = (Row(line, {}, place) for line, place in numbered_lines(text, path))
     for row in rows:
         if len(row.text) > MAX_MESSAGE_CHARACTERS:
             raise AttuneError(
@@ -76,14 +76,14 @@ def _key(name: str) -> str:
     return " ".join(name.lower().split())
 
 
-def _lines(text: str, path: Path) -> Iterator[tuple[str, str]]:
+def numbered_lines(text: str, path: Path) -> Iterator[tuple[str, str]]:
     for number, match in enumerate(re.finditer(r"([^\r\n]*)(?:\r*\n|\r|$)", text), start=1):
         if line := match[1].strip():
             yield line, f"{path}, line {number}"
 
 
 def _json_lines(text: str, path: Path, names: tuple[str, ...]) -> Iterator[Row]:
-    for line, place in _lines(text, path):
+    for line, place in numbered_lines(text, path):
         try:
             record = json.loads(line)
         except (ValueError, RecursionError):
@@ -118,7 +118,7 @@ def _records(text: str, path: Path, delimiter: str) -> Iterator[tuple[list[str],
 def _delimiter(text: str, path: Path, names: tuple[str, ...]) -> str:
     """The separator under which one of the first lines is a header that names the text."""
     order = "\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|"
-    for line, _ in islice(_lines(text, path), _HEADER_WITHIN_ROWS):
+    for line, _ in islice(numbered_lines(text, path), _HEADER_WITHIN_ROWS):
         for delimiter in order:
             if any(_key(cell.strip(' "')) in names for cell in line.split(delimiter)):
                 return delimiter

@@ -13,12 +13,13 @@ import typer
 from benchmarks.speech_corpora import cremad
 from benchmarks.speed.messages import Messages
 from benchmarks.speed.timing import beside, seconds, spread
-from benchmarks.transcripts import encoded, sentence_of, spoken, word_errors
+from benchmarks.transcripts import sentence_of, word_errors
 from rasa_attune.voice.audio import RATE, decode
 from rasa_attune.voice.errors import NoSpeech
 from rasa_attune.voice.listener import Listener
 from rasa_attune.voice.settings import VoiceSettings
 from rasa_attune.voice.tone import DEFAULT_WHISPER
+from tests.spoken import encoded, spoken
 
 
 def _notes(texts: list[str], length: float, count: int) -> list[tuple[str, bytes]]:

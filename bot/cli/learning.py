@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from ..emotion.architectures import ARCHITECTURES, DEFAULT_FOR_SPEECH, is_speech
-from ..emotion.examples import Example, read_examples
+from ..emotion.examples import Example, label_name, read_examples
 from ..emotion.training.settings import TrainingSettings
 from ..errors import AttuneError
 from ..voice.corpora import UPSET_TONES, holds_clips, read_clips
@@ -84,7 +84,7 @@ def settings_from(
         values["upset"] = [name for name in upset.split(",") if name.strip()]
         values["labels"] = sorted({label for example in examples for label in example.emotions})
     if labels is not None:
-        values["labels"] = [name.strip().lower() for name in labels.split(",")]
+        values["labels"] = list(map(label_name, labels.split(",")))
     values = assigned(assignments) | values
     if is_speech(values.get("architecture")):
         found = values.setdefault("labels", sorted({n for e in examples for n in e.emotions}))

@@ -1,12 +1,13 @@
 """Labelled messages, as the trainer and the evaluator take them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import AttuneError
-from ..tables import DELIMITED, JSON_LINES, TEXT_COLUMNS, Row, read_rows
+from ..tables import DELIMITED, JSON_LINES, Row, read_rows
 
 SUFFIXES = (*DELIMITED, *JSON_LINES, ".txt")
 EMOTION_COLUMNS = ("emotion", "label")
@@ -35,7 +36,7 @@ class Example(NamedTuple):
 def read_examples(paths: Iterable[Path], column: str | None = None) -> list[Example]:
     examples = []
     for path in paths:
-        found = [example for row in labelled_rows(path, column) if (example := to_example(row))]
+        found = [example for row in _rows(path, column) if (example := to_example(row))]
         if not found:
             raise AttuneError(
                 f"{path} has no labelled message. Give each an `emotion` (or `label`), "
@@ -49,7 +50,7 @@ def to_example(row: Row) -> Example | None:
     """The row's labels, or None if it has none."""
     named = _first(row.fields, EMOTION_COLUMNS)
     labels = [] if named is None else named if isinstance(named, list) else [named]
-    names = list(dict.fromkeys(str(label).strip().lower() for label in labels))
+    names = list(dict.fromkeys(label_name(str(label)) for label in labels))
     shares = [1.0] if len(names) == 1 else [0.7, *(0.3 / (len(names) - 1) for _ in names[1:])]
     flags = tuple(_flag(row, columns) for columns in FLAG_COLUMNS)
     if not names and all(flag is None for flag in flags):
@@ -58,6 +59,11 @@ def to_example(row: Row) -> Example | None:
         raise AttuneError(f"{row.place}: there is a label but no message.")
     emotions = dict(zip(names, shares, strict=False))
     return Example(row.text, emotions, flags, row.place, str(row.fields.get("kind") or ""))
+
+
+def label_name(written: str) -> str:
+    """An accent can be saved as one character or as two."""
+    return unicodedata.normalize("NFC", written.strip().lower())
 
 
 def check_labels(examples: Iterable[Example], labels: Sequence[str], remedy: str = "") -> None:
@@ -70,10 +76,8 @@ def check_labels(examples: Iterable[Example], labels: Sequence[str], remedy: str
                 )
 
 
-def labelled_rows(
-    path: Path, column: str | None, usual: tuple[str, ...] = TEXT_COLUMNS
-) -> Iterator[Row]:
-    for row in read_rows(path, column, usual):
+def _rows(path: Path, column: str | None) -> Iterator[Row]:
+    for row in read_rows(path, column):
         if path.suffix.lower() in DELIMITED + JSON_LINES:
             yield row
             continue
@@ -82,11 +86,11 @@ def labelled_rows(
         at = max(line.rfind(";"), line.rfind("\t"))
         if at < 0:
             raise AttuneError(
-                f"{row.place}: expected `{usual[0]};label`. For a file with a header, a title or "
+                f"{row.place}: expected `text;label`. For a file with a header, a title or "
                 "commas, end its name in .csv."
             )
         text, label = _unquoted(line[:at]), _unquoted(line[at + 1 :])
-        if not (text.lower() == usual[0] and label.lower() in EMOTION_COLUMNS):
+        if not (text.lower() == "text" and label.lower() in EMOTION_COLUMNS):
             yield Row(text, {"emotion": label}, row.place)
 
 

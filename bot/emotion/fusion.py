@@ -55,8 +55,7 @@ def fused(words: Reading, tone: Tone, spec: Spec, weight: float = TONE_WEIGHT) -
         (raised / (raised + 1 - words["aggression"]), words["safety"], words["requested"]),
         spec.upset,
         msgspec.structs.asdict(spec.thresholds),
-        spec.version,
+        words["model"],
         Words(**{key: words[key] for key in Words.__annotations__}),  # type: ignore[literal-required, typeddict-item]
     )
-    reading["tone"] = tone
-    return reading
+    return {**words, **reading, "tone": tone}

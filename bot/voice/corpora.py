@@ -3,21 +3,24 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile
-from operator import not_
+from itertools import takewhile
 from pathlib import Path
 
-from ..emotion.examples import Example, labelled_rows, to_example
+from ..emotion.examples import Example, to_example
 from ..emotion.reading import FLAGS
 from ..errors import AttuneError
-from ..tables import TEXT_COLUMNS
-from .files import is_audio
+from ..tables import DELIMITED, JSON_LINES, TEXT_COLUMNS, Row, numbered_lines, read_rows, read_text
+from .files import AUDIO, is_audio
 
 # A low, slow voice passes for a sad one, so sadness is not among them.
 UPSET_TONES = ("anger", "disgust", "frustration")
 
 _PATH_COLUMNS = ("path", "file", "filename", "audio", "clip")
 _SAMPLE_BYTES = 8000
+_SEPARATOR = re.compile(r'\s*[,;|\t"]+\s*')
+_SUFFIX = "|".join(map(re.escape, AUDIO))
+_AUDIO_NAME = re.compile(rf"(?:{_SUFFIX})\b")
+_PATH_FIRST = re.compile(rf'"?(.+?(?:{_SUFFIX}))(?:[\s,;|"]+(.*))?', re.IGNORECASE)
 _SPELLINGS = {"angry": "anger", "happy": "joy", "happiness": "joy", "sad": "sadness"}
 _SPELLINGS |= {"fearful": "fear", "disgusted": "disgust", "surprised": "surprise"}
 
@@ -65,11 +68,10 @@ def holds_clips(path: Path) -> bool:
             start = file.read(_SAMPLE_BYTES).replace(b"\0", b"").decode("latin-1").lower()
     except OSError:
         return False
-    cells = [re.split(r'\s*[,;|\t"]\s*', line.strip()) for line in start.splitlines()]
-    # Past any title and header, most rows name a clip.
-    named = list(dropwhile(not_, (any(map(is_audio, row)) for row in cells if any(row))))
-    has_text = any(set(row) & set(TEXT_COLUMNS) for row in cells)
-    return is_audio(path) or (not has_text and 2 * sum(named) > len(named))
+    lines = [line.strip() for line in start.splitlines() if _SEPARATOR.sub("", line).strip()]
+    named = sum(bool(_AUDIO_NAME.search(line)) for line in lines)
+    has_text = any(set(_SEPARATOR.split(line)) & set(TEXT_COLUMNS) for line in lines)
+    return is_audio(path) or (not has_text and named >= 2 and 2 * named >= len(lines))
 
 
 def read_clips(paths: Iterable[Path], column: str | None = None) -> list[Example]:
@@ -111,7 +113,7 @@ def _listed(path: Path, column: str | None) -> Iterator[Example]:
     """A relative path starts from the list's folder."""
     if is_audio(path):
         raise AttuneError(f"{path} is one clip. Name its folder, or a list of paths and labels.")
-    for row in labelled_rows(path, column, _PATH_COLUMNS):
+    for row in _rows(path, column):
         if (example := to_example(row)) is None or not example.emotions:
             continue
         if not (clip := (path.parent / Path(row.text).expanduser()).resolve()).is_file():
@@ -123,3 +125,19 @@ def _listed(path: Path, column: str | None) -> Iterator[Example]:
             emotions={_SPELLINGS.get(name, name): p for name, p in example.emotions.items()},
             speaker=str(row.fields.get("speaker") or (named.speaker if named else "")).lower(),
         )
+
+
+def _rows(path: Path, column: str | None) -> Iterator[Row]:
+    """A path shows where the rows begin, so a list needs no header if its paths come first."""
+    suffix, lines = path.suffix.lower(), list(numbered_lines(read_text(path), path))
+    above = list(takewhile(lambda line: not _PATH_FIRST.fullmatch(line[0]), lines))
+    names = {name for line, _ in above for name in _SEPARATOR.split(line.lower())}
+    if suffix in JSON_LINES or (suffix in DELIMITED and (column or names & set(_PATH_COLUMNS))):
+        yield from read_rows(path, column, _PATH_COLUMNS)
+        return
+    for line, place in lines[len(above) :]:
+        if _SEPARATOR.sub("", line):
+            if not ((match := _PATH_FIRST.fullmatch(line)) and match[2]):
+                raise AttuneError(f"{place}: expected the path of an audio file, then its label.")
+            cells = _SEPARATOR.split(match[2])
+            yield Row(match[1], dict(zip(("label", "speaker"), cells, strict=False)), place)

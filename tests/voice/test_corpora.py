@@ -45,6 +45,8 @@ def test_a_second_copy_is_dropped_and_a_stray_file_is_named(tmp_path, capsys):
     [
         ("list.csv", "path,label\nclips/a b.wav,angry\nclips/c.mp3,Neutral\n"),
         ("list.csv", "﻿Calls\n\nEmotion;File\nanger;clips/a b.wav\n;\nneutral;clips/c.mp3\n"),
+        ("list.csv", '"clips/a b.wav","anger"\n,\nclips/c.mp3,neutral\n'),
+        ("list.txt", "Monday's calls\nclips/a b.wav anger\nclips/c.mp3 neutral\n"),
         ("list.txt", "clips/a b.wav;anger\nclips/c.mp3\tneutral\n"),
         (
             "list.jsonl",
@@ -65,7 +67,7 @@ def test_a_list_names_clips_from_its_own_folder(tmp_path, name, content):
 
 @pytest.mark.parametrize(
     "content",
-    ["text,label,file\nhello,neutral,a.wav\n", "I cannot play song.mp3;anger\nThanks;joy\n"],
+    ["text,label,file\nhello,neutral,a.wav\n", "Thanks;joy\nI cannot play song.mp3;anger\n"],
 )
 def test_messages_that_mention_audio_are_still_messages(tmp_path, content):
     (tmp_path / "messages.txt").write_text(content)

@@ -8,6 +8,7 @@ import msgspec
 
 from ...section import Count, Probability, Section, checked
 from ..architectures import ARCHITECTURES, DEFAULT_ARCHITECTURE
+from ..examples import label_name
 from ..reading import DEFAULT_LABELS, DEFAULT_UPSET
 from ..spec import Spec
 
@@ -101,4 +102,4 @@ def vectors_name(wanted: str | None) -> str:
 
 
 def _names(labels: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(label.strip().lower() for label in labels))
+    return tuple(dict.fromkeys(map(label_name, labels)))
