@@ -28,6 +28,7 @@ def _notes(texts: list[str], length: float, count: int) -> list[tuple[str, bytes
     for text in texts:
         samples = np.concatenate([spoken(line) for line in (*said, text)])
         if len(samples) > 1.1 * length * RATE:
+            said = said[:-1]
             continue
         said.append(text)
         if len(samples) > 0.9 * length * RATE:

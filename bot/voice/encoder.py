@@ -21,7 +21,9 @@ from .audio import RATE
 
 FRAMES_A_SECOND = 50
 _SAMPLES_IN_A_FRAME = RATE // FRAMES_A_SECOND
-_SILENT_FRAMES_KEPT, _SILENT_FRAMES_MERGED = 15, 31
+_SILENT_FRAMES_KEPT = 15
+# How many silent frames one may stand for, by the encoder's depth. Small bears far more than tiny.
+_MERGED_BY_DEPTH, _MERGED_OTHERWISE = {4: 1, 12: 31}, 7
 
 
 class States(NamedTuple):
@@ -58,7 +60,8 @@ class Encoder:
     @torch.inference_mode()
     def __call__(self, piece: np.ndarray) -> States:
         encoder, spoken = self._encoder, math.ceil(len(piece) / _SAMPLES_IN_A_FRAME)
-        counts = frame_counts(spoken, self.config.max_source_positions)
+        merged = _MERGED_BY_DEPTH.get(len(encoder.layers), _MERGED_OTHERWISE)
+        counts = frame_counts(spoken, self.config.max_source_positions, merged)
         padded = np.pad(piece, (0, len(counts) * _SAMPLES_IN_A_FRAME - len(piece)))
         like = encoder.conv1.weight
         mel = like.new_tensor(self._log_mel(padded, padding=0)[None])
@@ -75,11 +78,11 @@ class Encoder:
         return States(torch.stack(layers).cpu(), last, counts)
 
 
-def frame_counts(spoken: int, frames: int) -> np.ndarray:
+def frame_counts(spoken: int, frames: int, merged: int) -> np.ndarray:
     """How many of Whisper's `frames` each computed one stands for."""
     whole = min(spoken + _SILENT_FRAMES_KEPT, frames)
-    merged, rest = divmod(frames - whole, _SILENT_FRAMES_MERGED)
-    return np.array([1] * whole + [rest] * (rest > 0) + [_SILENT_FRAMES_MERGED] * merged)
+    count, rest = divmod(frames - whole, merged)
+    return np.array([1] * whole + [rest] * (rest > 0) + [merged] * count)
 
 
 @lru_cache(maxsize=2)

@@ -14,7 +14,8 @@ _WINDOW, _HOP, _FRAMES_IN_A_STEP = 1024, 512, 3
 # The deviation of a cepstral coefficient, and its slopes, are taken over this many frames.
 _CONTEXT = 9
 _FEWEST_SAMPLES = _CONTEXT * _HOP
-_OCTAVES = 5
+# From C2 upwards, in hertz.
+_LOWEST_NOTE, _OCTAVES = 65.40639, 5
 
 
 def acoustic_steps(piece: np.ndarray) -> np.ndarray:
@@ -57,6 +58,6 @@ def _constant_q(piece: np.ndarray) -> np.ndarray:
 
 @cache
 def _wavelets() -> np.ndarray:
-    notes = librosa.cqt_frequencies(12 * _OCTAVES, fmin=librosa.note_to_hz("C2"))
+    notes = librosa.cqt_frequencies(12 * _OCTAVES, fmin=_LOWEST_NOTE)
     filters, lengths = wavelet(freqs=notes, sr=RATE, pad_fft=False)
     return (filters * np.sqrt(lengths)[:, None]).astype(np.complex64)

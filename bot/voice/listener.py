@@ -32,7 +32,7 @@ class Listener:
     def hear(self, data: bytes) -> Note:
         """Raises a `BadNote` that says why, rather than guess at any words."""
         samples = levelled(decode(data, self._settings))
-        if not (speech := pieces(samples)):
+        if not (speech := pieces(samples, shouts=True)):
             raise NoSpeech("We heard no speech in that note. Record it again, or type instead.")
         texts, heard = [], []
         for piece in speech:

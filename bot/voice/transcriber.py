@@ -14,7 +14,10 @@ from ..hub import built, fetch, folder_stamp
 from ..onnx_graph import TOKENIZER_FILE, threads
 from .encoder import FRAMES_A_SECOND, States
 
-_ENGLISH = "<|en|>"
+_ENGLISH, _UNTIMED = "<|en|>", "<|notimestamps|>"
+# In a long piece Whisper may skip sentences, unless it must say when each was spoken. A time is
+# never sure to the fiftieth of a second, and that much of its doubt is not held against the words.
+_TIMED_SECONDS, _DOUBT_OF_A_TIME = 8, 1.0
 _LIKELY_LANGUAGE = 0.5
 # The typical token's probability, times the probability that there is speech at all. Whisper's own
 # limits let it put sentences, even insults, to a grunt, a crowd or speech played backwards.
@@ -54,7 +57,7 @@ class Transcriber:
         most = min(round(_TOKENS_A_SECOND * seconds) + _SPARE_TOKENS, _MOST_TOKENS)
         [result] = self._model.generate(
             _tensor(states.last.repeat(states.counts, axis=0)),
-            [["<|startoftranscript|>", *task, "<|notimestamps|>"]],
+            [["<|startoftranscript|>", *task, *([] if seconds > _TIMED_SECONDS else [_UNTIMED])]],
             beam_size=1,
             # CTranslate2 gives half of this to the new tokens.
             max_length=2 * most,
@@ -62,9 +65,11 @@ class Transcriber:
             return_scores=True,
             return_no_speech_prob=True,
         )
-        tokens = result.sequences_ids[0]
-        certainty = math.exp(result.scores[0] / (len(tokens) + 1)) * (1 - result.no_speech_prob)
-        return certainty if len(tokens) < most else 0, self._tokenizer.decode(tokens).strip()
+        tokens, first_time = result.sequences_ids[0], self._tokenizer.token_to_id(_UNTIMED) + 1
+        words = [token for token in tokens if token < first_time]
+        score = result.scores[0] + _DOUBT_OF_A_TIME * (len(tokens) - len(words))
+        certainty = math.exp(score / (len(words) + 1)) * (1 - result.no_speech_prob)
+        return certainty if len(tokens) < most else 0, self._tokenizer.decode(words).strip()
 
 
 def with_whole_numbers(text: str) -> str:

@@ -23,6 +23,7 @@ SOUNDS = {
     "rumble": np.convolve(RNG.normal(0, 0.02, len(TIMES)), np.ones(60), "same"),
     "a tune": 0.3 * np.sin(2 * np.pi * 220 * 2 ** (TIMES // 0.3 % 5 / 6) * TIMES),
     "clicks": 0.8 * (np.arange(len(TIMES)) % 3000 < 8),
+    "gusts": RNG.normal(0, 0.1, len(TIMES)) * np.sin(9 * TIMES) ** 8,
     "a moment": np.ones(40) / 2,
 }
 

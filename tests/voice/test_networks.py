@@ -18,7 +18,8 @@ from rasa_attune.emotion.spec import read_spec
 from rasa_attune.emotion.training.project import ProjectSettings
 from rasa_attune.voice.audio import RATE
 from rasa_attune.voice.encoder import frame_counts
-from rasa_attune.voice.speech import levelled
+from rasa_attune.voice.speech import levelled, pieces
+from rasa_attune.voice.tone import ToneModel
 from spoken import encoded
 
 
@@ -93,6 +94,18 @@ def test_a_model_for_speech_is_refused_where_text_is_read(model):
         ProjectSettings.of({"architecture": read_spec(model).architecture}, "config.yml")
 
 
+def test_a_head_is_refused_on_another_whisper_than_its_own(tiny_whisper):
+    with pytest.raises(AttuneError, match="another Whisper"):
+        ToneModel(whisper=str(tiny_whisper))
+
+
+def test_a_burst_that_the_detector_misses_is_kept_and_steady_noise_is_not():
+    hiss = np.random.default_rng(0).normal(0, 0.1, 4 * RATE)
+    burst = levelled(np.pad(hiss[:RATE], RATE))
+    assert (len(pieces(burst)), len(pieces(burst, shouts=True))) == (0, 1)
+    assert not pieces(levelled(hiss), shouts=True)
+
+
 def test_the_crf_agrees_with_a_sum_over_every_path():
     torch.manual_seed(0)
     emissions, transitions, length = torch.randn(1, 6, 3), torch.randn(3, 3), 4
@@ -107,7 +120,7 @@ def test_the_crf_agrees_with_a_sum_over_every_path():
 @settings(max_examples=100, derandomize=True)
 @given(st.integers(1, 1500))
 def test_thinned_padding_keeps_every_spoken_frame_and_stands_for_thirty_seconds(spoken):
-    counts = frame_counts(spoken, 1500)
+    counts = frame_counts(spoken, 1500, 31)
     assert counts.sum() == 1500
     assert counts[:spoken].tolist() == [1] * spoken
     assert len(counts) <= spoken + 65

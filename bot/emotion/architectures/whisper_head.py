@@ -1,6 +1,7 @@
 """A small head on the states of Whisper's frozen encoder."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -39,12 +40,17 @@ class Network(SpeechNetwork):
     ) -> tuple["Network", Any]:
         return cls(replace(spec, vector_size=whisper_encoder(spec.encoder).config.d_model)), None
 
+    @classmethod
+    def stored(cls, spec: Spec, model: Path) -> tuple["Network", Any]:
+        if whisper_encoder(spec.encoder).config.d_model != spec.vector_size:
+            raise AttuneError(
+                f"The tone model was trained on another Whisper than {spec.encoder}. "
+                "Train one on it with `attune train --encoder`."
+            )
+        return cls(spec), None
+
     def steps(self, piece: np.ndarray, states: States | None = None) -> np.ndarray:
         layers = (states or whisper_encoder(self.spec.encoder)(piece)).layers
-        if layers.shape[-1] != self.spec.vector_size:
-            raise AttuneError(
-                f"The tone model was trained on another Whisper than {self.spec.encoder}."
-            )
         chosen = layers[[max(round(depth * len(layers)), 1) - 1 for depth in _DEPTHS]]
         normed = functional.layer_norm(chosen, chosen.shape[-1:]).transpose(1, 2)
         pooled = functional.avg_pool1d(normed, _FRAMES_IN_A_STEP, ceil_mode=True)
