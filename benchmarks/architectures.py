@@ -27,6 +27,10 @@ from rasa_attune.emotion.training.settings import TrainingSettings
 
 RESULTS = Path("results/architectures")
 MINILM = {"encoder": "sentence-transformers/all-MiniLM-L6-v2", "learning_rate": 1e-3}
+BERT = "google-bert/bert-base-uncased"
+PLAIN = {"class_weights": "none", "encoder_dropout": False}
+LONG = {"batch_size": 64, "patience": 5}
+DISTILROBERTA = {**PLAIN, "encoder": "distilbert/distilroberta-base"}
 ROBERTA = {"architecture": "roberta-bilstm", "augment": ["synonyms"], "encoder_dropout": False}
 SMALL_ROBERTA = {**ROBERTA, **MINILM, "epochs": 3}
 VECTORS = {"vectors": "en_core_web_lg", "class_weights": "root"}
@@ -35,6 +39,10 @@ ENSEMBLE = {**VECTORS, "architecture": "ensemble", "epochs": 6}
 # By corpus and name: the settings of a network, or None for a baseline.
 RUNS: dict[str, dict[str, Any] | None] = {
     "emotion6/bert-bilstm": {**MINILM, "epochs": 3, "class_weights": "none"},
+    "emotion6/minilm-long": {**PLAIN, **MINILM, **LONG, "epochs": 5, "dropout": 0.4},
+    "emotion6/distilroberta": {**DISTILROBERTA, "epochs": 2, "learning_rate": 6e-4},
+    "emotion6/distilroberta-long": {**DISTILROBERTA, **LONG, "epochs": 4, "learning_rate": 8e-4},
+    "emotion6/bert-base": {**PLAIN, "encoder": BERT, "epochs": 2, "learning_rate": 5e-4},
     "emotion6/roberta-bilstm": {**SMALL_ROBERTA, "epochs": 1, "augment": []},
     "emotion6/tcn-bigru": TCN,
     "emotion6/ensemble": ENSEMBLE,
