@@ -33,7 +33,8 @@ from rasa_attune.voice.corpora import UPSET_TONES
 from rasa_attune.voice.tone import ToneModel
 
 RESULTS = Path("results/voice")
-HEAD = {"architecture": "whisper-head"}
+SHIPPED = {"architecture": "whisper-head"}
+HEAD = {**SHIPPED, "augment": []}
 # A quarter of the paper's width, which takes a tenth of the time.
 DCRF = {"architecture": "dcrf-bilstm", "recurrent_size": 128, "learning_rate": 2e-3, "epochs": 8}
 # Its varied copies would be three quarters of the work.
@@ -114,7 +115,7 @@ def tables(results: Path = RESULTS) -> None:
 def rebuild(corpora: Path = typer.Option(...), out: Path = Path("bot/voice/weights")) -> None:
     """CREMA-D without its test speakers, and EmoDB."""
     learnt = speech_corpora.cremad(corpora)[0][0] + shared(clips(corpora, "emodb"))
-    trainer.train(learnt, settings_for(HEAD, SHARED_LABELS), out)
+    trainer.train(learnt, settings_for(SHIPPED, SHARED_LABELS), out)
 
 
 @app.command()

@@ -31,7 +31,7 @@ def read_note(path: Path, settings: VoiceSettings, use: Callable[[bytes], T]) ->
 
 
 def varied(path: str, variation: str) -> str:
-    """The name of a file's copy with noise, another speed or another pitch."""
+    """The name of a file's copy with more or less noise, or another speed or pitch."""
     return path + _VARIED + variation
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import librosa
 import numpy as np
+from scipy.ndimage import uniform_filter
 
 from .audio import RATE, decode
 from .files import read_note, variation_of
@@ -50,9 +51,22 @@ def _varied(piece: np.ndarray, variation: str, rng: random.Random) -> np.ndarray
         level = rng.uniform(0.005, 0.035) * np.abs(piece).max()
         noise = np.random.default_rng(rng.getrandbits(32)).normal(0, level, len(piece))
         return (piece + noise).astype(np.float32)
+    if variation == "denoise":
+        return _denoised(piece, rng.uniform(2, 8), 10 ** rng.uniform(-2.5, -1))
     if variation == "stretch":
         return librosa.effects.time_stretch(piece, rate=rng.uniform(0.8, 1.2), n_fft=512)
     if variation == "pitch":
         semitones = rng.choice([-1, 1]) * rng.uniform(0.7, 2)
         return librosa.effects.pitch_shift(piece, sr=RATE, n_steps=semitones, n_fft=512)
     return piece
+
+
+def _denoised(piece: np.ndarray, strength: float, floor: float) -> np.ndarray:
+    """As browsers and phones do. In a corpus only loud voices stand clear of the room's noise, so
+    without such copies a network takes a clean recording for an angry one.
+    """
+    spectrum = librosa.stft(piece, n_fft=512)
+    power = uniform_filter(np.abs(spectrum) ** 2, 3) + 1e-12
+    noise = np.percentile(power, 15, axis=1, keepdims=True)
+    kept = np.clip(1 - strength * noise / power, floor, 1)
+    return levelled(librosa.istft(spectrum * kept, length=len(piece)))

@@ -53,7 +53,7 @@ ARCHITECTURES = {
     "ensemble": Architecture("ensemble", _ON_FIXED_VECTORS, ("vectors",), (2e-4, 2e-2)),
     "whisper-head": Architecture(
         "whisper_head",
-        {**_ON_SPEECH, "encoder": "openai/whisper-small", "augment": ()},
+        {**_ON_SPEECH, "encoder": "openai/whisper-small", "augment": ("denoise",)},
         ("encoder",),
         (1e-4, 1e-2),
         window_tokens=60,

@@ -32,7 +32,7 @@ class TrainingSettings(Section, frozen=True):
     learning_rate: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 4e-4
     class_weights: Literal["none", "root", "inverse"] = "root"
     loss: Literal["cross-entropy", "focal"] = "cross-entropy"
-    augment: tuple[Literal["noise", "synonyms", "stretch", "pitch"], ...] = ("noise",)
+    augment: tuple[Literal["noise", "synonyms", "denoise", "stretch", "pitch"], ...] = ("noise",)
     dropout: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.2
     encoder_dropout: bool = True
     recurrent_size: Annotated[int, msgspec.Meta(ge=2, le=2048)] = 128
@@ -60,7 +60,7 @@ class TrainingSettings(Section, frozen=True):
         for name in ("encoder", "vectors", "without", "pca"):
             if getattr(self, name) and not self.has(name):
                 raise ValueError(f"the architecture {self.architecture} has no `{name}`")
-        foreign = {"synonyms"} if self.speech else {"stretch", "pitch"}
+        foreign = {"synonyms"} if self.speech else {"denoise", "stretch", "pitch"}
         if unfit := foreign.intersection(self.augment):
             raise ValueError(
                 f"the architecture {self.architecture} cannot `augment` by {min(unfit)}"
