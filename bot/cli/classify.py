@@ -86,7 +86,8 @@ def _hearing(settings: VoiceSettings) -> Callable[[bytes], "Note"]:
     def hear(data: bytes) -> "Note":
         from ..voice.audio import decode
 
-        decode(data, settings)
+        if not listener.cache_info().currsize:
+            decode(data, settings)
         return listener().hear(data)
 
     return hear

@@ -14,7 +14,7 @@ from .reading import MAY_BE_UPSET, Reading, Tone, Words, make_reading
 from .spec import Spec
 
 # A tone that is certain multiplies the odds of its emotion by one more than this.
-TONE_WEIGHT = 3.0
+_EMOTION_WEIGHT = 3.0
 # Fury is not abuse, so it says less about aggression.
 _AGGRESSION_WEIGHT = 1.0
 _SOUNDS_LIKE = {
@@ -40,14 +40,14 @@ def as_tone(value: Any) -> Tone | None:
         return None
 
 
-def fused(words: Reading, tone: Tone, spec: Spec, weight: float = TONE_WEIGHT) -> Reading:
+def fused(words: Reading, tone: Tone, spec: Spec) -> Reading:
     def evidence(label: str) -> float:
         # Upset words in a bright voice are more likely sarcasm than joy.
         if words["upset"] >= MAY_BE_UPSET and label not in spec.upset:
             return 0
         return min(1, sum(tone["scores"].get(n, 0) for n in _SOUNDS_LIKE.get(label, (label,))))
 
-    odds = {label: p * (1 + weight * evidence(label)) for label, p in words["scores"].items()}
+    odds = {name: p * (1 + _EMOTION_WEIGHT * evidence(name)) for name, p in words["scores"].items()}
     total = sum(odds.values())
     raised = words["aggression"] * (1 + _AGGRESSION_WEIGHT * tone["upset"])
     reading = make_reading(

@@ -1,1 +1,4 @@
-"""Voice notes: what was said, and how. Only `settings` and `errors` import without the extra."""
+"""Voice notes: what was said, and how.
+
+Only `settings`, `errors`, `files` and `corpora` import without the extra.
+"""

@@ -98,7 +98,7 @@ class TrainingSettings(Section, frozen=True):
 def vectors_name(wanted: str | None) -> str:
     """The vectors that were asked for, or else the best that are at hand."""
     # Not en_core_web_md, in which "love" and "hate" share a vector.
-    return wanted or next(filter(find_spec, ["en_core_web_lg"]), LEARNT_VECTORS)
+    return wanted or ("en_core_web_lg" if find_spec("en_core_web_lg") else LEARNT_VECTORS)
 
 
 def _names(labels: tuple[str, ...]) -> tuple[str, ...]:
